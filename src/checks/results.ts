@@ -1,11 +1,12 @@
+import type { Reported } from '../sources/reported.ts';
+
+export type { Reported };
+
 /** What a run reports. These shapes are the JSON format, so a change here is a change of contract. */
 
 export type Status = 'pass' | 'warn' | 'fail' | 'error' | 'no_data';
 
 export type Severity = 'minor' | 'major' | 'critical';
-
-/** A value as reported. A number that a double cannot hold is a string. */
-export type Reported = null | boolean | number | string | Reported[] | { [name: string]: Reported };
 
 export interface Breach {
   /** Counts a file's data rows from 1. Null for a table's rows, a query's rows and malformed lines. */

@@ -1,0 +1,19 @@
+import { AssayError } from '../../expression/errors.ts';
+import { columns, optional } from '../suite/options.ts';
+import { defineKind } from './definition.ts';
+import { anyPresent, duplicates, orSkipped } from './shared/keys.ts';
+
+export const noDuplicateRows = defineKind({
+  name: 'no_duplicate_rows',
+  breach: 'row',
+  description: 'No two rows are alike in every column; every row that is, is a breach.',
+  examples: ['no_duplicate_rows', 'no_duplicate_rows: {ignore: order_id}'],
+  options: () => ({ ignore: optional(columns('Columns to leave out, such as a generated id.')) }),
+  expected: ({ ignore }) => `no two rows are alike${ignore ? `, apart from ${ignore.join(' and ')}` : ''}`,
+  measure({ ignore }, { table }) {
+    const ignored = new Set(ignore?.map((name) => table.column(name)));
+    const keys = table.allColumns().flatMap((column) => (ignored.has(column) ? [] : table.identity(column)));
+    if (keys.length === 0) throw new AssayError('ignore leaves no column to compare');
+    return duplicates(keys, orSkipped(anyPresent(keys)));
+  },
+});

@@ -1,0 +1,17 @@
+import { columns } from '../suite/options.ts';
+import { defineKind } from './definition.ts';
+import { allPresent, duplicates } from './shared/keys.ts';
+
+export const primaryKey = defineKind({
+  name: 'primary_key',
+  breach: 'row',
+  description: 'Every row has a whole key, and no two rows share one.',
+  examples: ['primary_key: order_id'],
+  options: () => ({ column: columns('A list is one check on the combination.') }),
+  shorthand: 'column',
+  expected: ({ column }) => `every row has its own ${column.join(' and ')}`,
+  measure({ column }, { table }) {
+    const keys = column.map((name) => table.identity(table.column(name)));
+    return duplicates(keys, allPresent(keys));
+  },
+});

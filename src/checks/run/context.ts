@@ -1,0 +1,66 @@
+import { bindCondition, type Scope } from '../../expression/bind.ts';
+import { AssayError } from '../../expression/errors.ts';
+import { typedLiteral } from '../../expression/literals.ts';
+import { toSql } from '../../expression/to-sql.ts';
+import { TIME } from '../../expression/types.ts';
+import type { Session } from '../../sources/duckdb/session.ts';
+import { openTable } from '../../sources/open.ts';
+import type { Attempts } from '../../sources/reread.ts';
+import type { Table } from '../../sources/table.ts';
+import type { CheckContext } from '../kinds/definition.ts';
+import type { Suite } from '../suite/suite.ts';
+
+/** What a suite's checks share. `startPlan` begins each attempt; the other datasets stay open across attempts. */
+export function createContext(
+  suite: Suite,
+  table: Table,
+  session: Session,
+  attempts: Attempts,
+  now: bigint,
+): CheckContext & { startPlan(): void } {
+  const others = new Map<string, Table>();
+  const scopeOf = (owner: Table): Scope => ({
+    field(path) {
+      const column = owner.findColumn(path.join('.'));
+      return column && owner.field(column);
+    },
+    unknown: (name) => owner.unknown(name),
+    parameters: suite.parameters,
+    now: typedLiteral(TIME, now),
+  });
+
+  return {
+    session,
+    table,
+    now,
+    key: suite.key,
+    named: suite.named,
+    parameters: suite.parameters,
+    startPlan() {
+      for (const open of [table, ...others.values()]) open.startPlan();
+    },
+    field: (name) => table.field(table.column(name)),
+    condition: (text, owner = table) => bindCondition(text, scopeOf(owner)),
+
+    async open(reference) {
+      const location = suite.locate(reference);
+      const id = JSON.stringify(location);
+      const known = others.get(id);
+      if (known) return known;
+      const other = attempts.watch(await openTable(session, location));
+      other.startPlan();
+      others.set(id, other);
+      return other;
+    },
+
+    async select(other, values) {
+      const query = `select ${values.map((value, i) => `${toSql(value)} as i${i}`).join(', ')} from ${other.relation()}`;
+      if (other.dataset.columnar) return `(${query})`;
+      const stored = await session.store(query);
+      const [malformed] = (await (await other.dataset.malformedLines?.())?.lines(1)) ?? [];
+      if (malformed)
+        throw new AssayError(`${other.dataset.files[malformed.file]} line ${malformed.line} ${malformed.problem}`);
+      return stored;
+    },
+  };
+}

@@ -1,0 +1,111 @@
+import type { AssayError } from '../../expression/errors.ts';
+import type { Dataset, MalformedLines } from '../../sources/dataset.ts';
+import { QueryError } from '../../sources/duckdb/session.ts';
+import type { Breach, CheckResult } from '../results.ts';
+import type { Check, Suite } from '../suite/suite.ts';
+import { breachCount } from './breaches.ts';
+import type { GroupSummary } from './groups.ts';
+import { judge } from './judge.ts';
+import type { Measured } from './measure.ts';
+
+/** From what was measured, or what went wrong, to a result. */
+
+type Heading = Pick<CheckResult, 'name' | 'check' | 'severity' | 'description' | 'owner' | 'tags' | 'expected'>;
+
+function resultOf(
+  { name, check, ...heading }: Heading,
+  found: Pick<CheckResult, 'status'> & Partial<CheckResult>,
+): CheckResult {
+  const { status, ...rest } = found;
+  return {
+    name,
+    check,
+    status,
+    ...heading,
+    columns: [],
+    tested: 0,
+    skipped: 0,
+    breaches: 0,
+    value: null,
+    message: null,
+    sample: [],
+    error: null,
+    ...rest,
+  };
+}
+
+function headingOf({ name, kind, options, severity, description, owner, tags, where, by }: Check): Heading {
+  const qualifiers = `${by.length > 0 ? `, for each ${by.join(' and ')}` : ''}${where === undefined ? '' : `, where ${where.trim()}`}`;
+  return {
+    name,
+    check: kind.name,
+    severity,
+    description,
+    owner,
+    tags: [...tags],
+    expected: kind.expected(options) + qualifiers,
+  };
+}
+
+export function measuredResult(measured: Measured, sample: Breach[], summary: GroupSummary | undefined): CheckResult {
+  const { plan, tally, strays, probed } = measured;
+  const breaches = breachCount(measured) + (strays?.count ?? 0);
+  const tested = Math.max(breaches, tally.tested + (strays?.areTested ? strays.count : 0));
+  const verdict = summary ? undefined : probed?.[0];
+  const overall = judge(plan.check, verdict ? () => verdict : plan.measure.judge, { ...tally, tested, breaches });
+  const found = { ...overall, columns: [...plan.columns], tested, skipped: tally.skipped, breaches, sample };
+  if (!summary) return resultOf(headingOf(plan.check), found);
+  // Without a group to judge, the verdict on no rows stands.
+  const { status, ...groups } = summary;
+  return resultOf(headingOf(plan.check), {
+    ...found,
+    ...groups,
+    ...(status && { status, value: null, message: null }),
+  });
+}
+
+/** The engine quotes values in its errors, except in those about the query itself. */
+export function safeMessage(error: AssayError, suite: Suite): string {
+  const mayQuoteValues =
+    error instanceof QueryError && !['Binder', 'Parser', 'Catalog', 'IO', 'Out of Memory'].includes(error.category);
+  return mayQuoteValues && suite.mask.length > 0
+    ? `${error.category} error. Its details are withheld, as they might show a masked value`
+    : error.message;
+}
+
+export function errorResult(check: Check, message: string): CheckResult {
+  return resultOf(headingOf(check), { status: 'error', error: message });
+}
+
+export function checkErrorResult(check: Check, error: AssayError, suite: Suite): CheckResult {
+  return errorResult(check, `${check.origin ? `${check.origin}: ` : ''}${safeMessage(error, suite)}`);
+}
+
+function addedHeading(name: string, expected: string, { owner }: Suite): Heading {
+  return { name, check: name, severity: 'major', owner, tags: [], expected };
+}
+
+export function notEmptyResult(suite: Suite): CheckResult {
+  const message = suite.where === undefined ? 'the dataset has no rows' : "no row meets the suite's where";
+  return resultOf(addedHeading('not_empty', 'there is at least one row', suite), { status: 'fail', value: 0, message });
+}
+
+export async function wellFormedResult(
+  malformed: MalformedLines,
+  rows: number,
+  { files }: Dataset,
+  suite: Suite,
+): Promise<CheckResult> {
+  const sample = (await malformed.lines(suite.sample)).map(
+    // Which field is which is unknown, so with any mask the whole line is withheld.
+    ({ file, line, text, problem }): Breach => ({
+      row: null,
+      ...(files.length > 1 && { file: files[file] }),
+      line,
+      values: suite.mask.length > 0 ? {} : { text },
+      note: problem,
+    }),
+  );
+  const heading = addedHeading('well_formed', 'every line has as many fields as the header', suite);
+  return resultOf(heading, { status: 'fail', tested: rows + malformed.count, breaches: malformed.count, sample });
+}

@@ -1,0 +1,50 @@
+import { fromDate } from '../../expression/time.ts';
+import type { Engine } from '../../sources/duckdb/engine.ts';
+import { type RunResult, type SuiteResult, worstStatus } from '../results.ts';
+import type { Suite } from '../suite/suite.ts';
+import type { Key, KeyedBreach } from './breaches.ts';
+import { fileStem } from './export.ts';
+import { type OnProgress, withProgress } from './progress.ts';
+import { runSuite } from './run-suite.ts';
+
+export interface RunOptions {
+  /** The time that `freshness` and `now()` go by. Default: the start of the run. */
+  now?: Date;
+  /** A folder to export every breach to, as CSV. */
+  breaches?: string;
+  /**
+   * Checks only the records with these keys. Checks that compare rows still compare them with the whole dataset, and
+   * dataset checks are left out.
+   */
+  keys?: readonly Key[];
+  /** Is given the key of every breach, in batches. The run waits for it. */
+  onBreaches?(breaches: KeyedBreach[], suite: string): void | Promise<void>;
+  onProgress?: OnProgress;
+}
+
+export async function runSuites(
+  engine: Engine,
+  suites: readonly Suite[],
+  options: RunOptions = {},
+): Promise<RunResult> {
+  const { now = new Date(), breaches, keys, onBreaches, onProgress } = options;
+  const stems = new Set<string>();
+  const results: SuiteResult[] = [];
+  for (const suite of suites) {
+    const exportTo = breaches === undefined ? undefined : { folder: breaches, stem: fileStem(suite.name, stems) };
+    const result = await engine.withSession((session) =>
+      withProgress(session, suite.name, onProgress, (onStep) =>
+        runSuite(suite, {
+          session,
+          now: fromDate(now),
+          keys,
+          exportTo,
+          onStep,
+          onBreaches: onBreaches && ((batch) => onBreaches(batch, suite.name)),
+        }),
+      ),
+    );
+    results.push(result);
+  }
+  return { status: worstStatus(results.map(({ status }) => status)), now: now.toISOString(), suites: results };
+}

@@ -1,0 +1,103 @@
+import * as z from 'zod/mini';
+import { AssayError, suggest } from '../../expression/errors.ts';
+import { literal, parseLiteral } from '../../expression/literals.ts';
+import { toSql } from '../../expression/to-sql.ts';
+import type { Expression, Literal } from '../../expression/tree.ts';
+import { FAMILIES } from '../../sources/table.ts';
+import { option } from './options.ts';
+
+/** A suite's `params`. A value is never pasted: it enters an expression or a query as a literal, and a path as one name. */
+
+const TYPES = ['text', 'integer', 'decimal', 'boolean', 'date', 'timestamp'] as const;
+type ParameterType = (typeof TYPES)[number];
+export type ParameterValue = string | number | boolean;
+
+export function parameterDeclarations() {
+  const value = z.union([z.string(), z.number(), z.boolean()]);
+  const long = z.strictObject({
+    type: z.optional(z.enum(TYPES)),
+    default: z.optional(value),
+    description: z.optional(z.string()),
+  });
+  const declaration = option(
+    z.union([value, long]),
+    `a default value, or a mapping with type (${TYPES.join(', ')}) and default`,
+    '',
+  );
+  return option(
+    z.record(z.string(), declaration),
+    'a mapping of names to parameters',
+    'Values that `--param` can set, used as `$name`.',
+  );
+}
+
+export interface Parameter {
+  readonly literal: Literal;
+  readonly text: string;
+}
+
+function typeOf(value: ParameterValue | undefined): ParameterType {
+  if (typeof value === 'number') return 'decimal';
+  if (typeof value === 'boolean') return 'boolean';
+  return value !== undefined && parseLiteral(value, 'time') ? 'timestamp' : 'text';
+}
+
+export function resolveParameter(
+  name: string,
+  declared: z.output<ReturnType<typeof parameterDeclarations>>[string],
+  given: ParameterValue | undefined,
+): Parameter {
+  const long = typeof declared === 'object' ? declared : { default: declared, type: undefined };
+  const type = long.type ?? typeOf(long.default);
+  const value = given ?? long.default;
+  if (value === undefined)
+    throw new AssayError(`the parameter "${name}" has no default. Give it with --param ${name}=VALUE`);
+  const text = String(value);
+  const family = FAMILIES[type];
+  const typed = family ? parseLiteral(text, family) : literal(text);
+  const fits = type === 'integer' ? /^[+-]?\d+$/.test(text) : type !== 'date' || text.length === 'YYYY-MM-DD'.length;
+  if (!typed || !fits) throw new AssayError(`the parameter "${name}" must be of type ${type}, not "${text}"`);
+  return { literal: typed, text };
+}
+
+const REFERENCE = '\\$(?:\\{(\\w+)\\}|([A-Za-z_]\\w*))';
+
+function lookUp<T>(name: string, parameters: ReadonlyMap<string, T>): T {
+  const found = parameters.get(name);
+  if (found === undefined)
+    throw new AssayError(`"${name}" is not declared under params.${suggest(name, [...parameters.keys()])}`);
+  return found;
+}
+
+/** A dataset's name with its parameters filled in. A bare `$word` that is no parameter is part of the name. */
+export function fillName(name: string, parameters: ReadonlyMap<string, Parameter>): string {
+  return name.replace(new RegExp(REFERENCE, 'g'), (written, braced?: string, bare = '') => {
+    if (!braced && !parameters.has(bare)) return written;
+    const { text } = lookUp(braced ?? bare, parameters);
+    if (/[/\\*?[\]{}()!\0]|^\.|^$/.test(text))
+      throw new AssayError(
+        `the parameter "${braced ?? bare}" is part of a dataset's name, so it cannot be empty, start with a dot, or hold a slash or a wildcard`,
+      );
+    return text;
+  });
+}
+
+/** A threshold that is exactly one parameter takes its value. */
+export function fillThreshold(value: unknown, parameters: ReadonlyMap<string, Parameter>): unknown {
+  const [, braced, bare] = (typeof value === 'string' && new RegExp(`^${REFERENCE}$`).exec(value)) || [];
+  const name = braced ?? bare;
+  return name === undefined ? value : lookUp(name, parameters).text;
+}
+
+/** Quoted text, quoted names and comments, in which a dollar sign is only itself. */
+const SQL_QUOTED = String.raw`\b[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|\$(?<tag>\w*)\$.*?\$\k<tag>\$`;
+
+export function fillQuery(query: string, parameters: ReadonlyMap<string, Expression>): string {
+  return query.replace(
+    new RegExp(`${SQL_QUOTED}|(?<!\\w)${REFERENCE}`, 'gs'),
+    (written, _tag, braced?: string, bare?: string) => {
+      const name = braced ?? bare;
+      return name === undefined ? written : `(${toSql(lookUp(name, parameters))})`;
+    },
+  );
+}

@@ -1,0 +1,85 @@
+import path from 'node:path';
+import type { DatasetLocation } from '../../sources/dataset.ts';
+import { isDataFileName } from '../../sources/files/locate.ts';
+import type { DatasetReference } from './options.ts';
+import { fillName, fillQuery, type Parameter, type ParameterValue, resolveParameter } from './parameters.ts';
+import { parseCheck } from './parse-check.ts';
+import { Problems } from './problems.ts';
+import { DEFAULT_SAMPLE, suiteSchema } from './schemas.ts';
+import { resolveSource } from './sources.ts';
+import type { Check, Suite } from './suite.ts';
+import type { Definition } from './yaml.ts';
+
+/** Throws a `DefinitionError` that lists every fault found. */
+export function parseSuite(
+  { value, folder, defaultName, placeOf }: Definition,
+  given: Readonly<Record<string, ParameterValue>>,
+): Suite {
+  const problems = new Problems(placeOf);
+  const written = problems.validate(suiteSchema, value, [], 'the suite');
+  problems.throwIfAny();
+  const {
+    dataset,
+    source,
+    read,
+    columns,
+    owner,
+    where,
+    key = [],
+    mask = [],
+    tags = [],
+    ...suite
+  } = written as NonNullable<typeof written>;
+
+  const parameters = new Map<string, Parameter>();
+  for (const [name, declared] of Object.entries(suite.params ?? {})) {
+    const parameter = problems.attempt(['params', name], () =>
+      resolveParameter(name, declared, Object.hasOwn(given, name) ? given[name] : undefined),
+    );
+    if (parameter) parameters.set(name, parameter);
+  }
+  problems.throwIfAny();
+  const literals = new Map([...parameters].map(([name, { literal }]) => [name, literal]));
+
+  const url = source === undefined ? undefined : problems.attempt(['source'], () => resolveSource(source, folder));
+  const locate = (reference: DatasetReference): DatasetLocation => {
+    const target = reference.dataset;
+    const isFile = typeof target === 'string' && isDataFileName(target);
+    return {
+      ...reference,
+      folder,
+      dataset: typeof target === 'string' ? fillName(target, parameters) : { query: fillQuery(target.query, literals) },
+      source: reference.source === undefined ? (isFile ? undefined : url) : resolveSource(reference.source, folder),
+    };
+  };
+  const location = problems.attempt(['dataset'], () => ({ ...locate({ dataset, read, columns }), source: url }));
+
+  const checks = new Map<string, Check>();
+  for (const [index, item] of suite.checks.entries()) {
+    for (const check of parseCheck(item, ['checks', index], { problems, parameters, owner, tags, placeOf })) {
+      const twin = checks.get(check.name);
+      if (twin)
+        problems.add(
+          ['checks', index],
+          `two checks are named "${check.name}"${twin.origin ? ` (the other is at ${twin.origin})` : ''}. Give each a name of its own, with "name"`,
+        );
+      checks.set(check.name, check);
+    }
+  }
+  problems.throwIfAny();
+
+  return {
+    name: suite.name ?? defaultName ?? (typeof dataset === 'string' ? path.parse(dataset).name : 'suite'),
+    location: location as DatasetLocation,
+    owner,
+    key,
+    where,
+    mask,
+    locate,
+    sample: suite.sample ?? DEFAULT_SAMPLE,
+    named: suite.with ?? {},
+    parameters: literals,
+    checks: [...checks.values()],
+    countsRows: [...checks.values()].some((check) => check.kind.name === 'row_count' && check.where === undefined),
+  };
+}

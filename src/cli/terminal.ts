@@ -1,0 +1,63 @@
+import type { SingleBar } from 'cli-progress';
+import { escapeText } from '../checks/reporters/format.ts';
+import type { OnProgress } from '../checks/run/progress.ts';
+import { type Engine, withEngine } from '../sources/duckdb/engine.ts';
+
+/** How standard output should look: plain and unwrapped in a pipe, and without colour under NO_COLOR. */
+export function outputStyle(): { color: boolean; width: number } {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const isTerminal = process.stdout.isTTY === true;
+  const color = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isTerminal && TERM !== 'dumb');
+  return { color, width: (isTerminal && process.stdout.columns) || 160 };
+}
+
+/** Runs long work as a terminal's user expects: with a progress bar, and stopping at once on Ctrl-C. */
+export async function interactively<T>(
+  memory: string | undefined,
+  work: (engine: Engine, onProgress: OnProgress | undefined) => Promise<T>,
+): Promise<T> {
+  const cancellation = new AbortController();
+  const bar = process.stderr.isTTY ? new ProgressBar() : undefined;
+  const stop = (signal: NodeJS.Signals): void => {
+    bar?.clear();
+    cancellation.abort();
+    // With this listener gone the signal ends the process, without waiting for the engine's threads.
+    process.kill(process.pid, signal);
+  };
+  process.once('SIGINT', stop).once('SIGTERM', stop);
+  try {
+    return await withEngine({ memory, signal: cancellation.signal }, (engine) => work(engine, bar?.update));
+  } finally {
+    bar?.clear();
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+}
+
+/** Appears on standard error only once the work has gone on for a while. */
+class ProgressBar {
+  readonly #started = performance.now();
+  #bar: SingleBar | undefined;
+  #isLoading = false;
+  #isCleared = false;
+
+  readonly update: OnProgress = ({ name, step, fraction = 0 }) => {
+    const label = `${escapeText(name)}: ${step}`;
+    this.#bar?.update(Math.round(fraction * 100), { label });
+    if (this.#isLoading || performance.now() - this.#started < 500) return;
+    this.#isLoading = true;
+    void import('cli-progress').then(({ default: { SingleBar, Presets } }) => {
+      if (this.#isCleared) return;
+      this.#bar = new SingleBar(
+        { format: '{bar} {percentage}%  {label}', barsize: 24, clearOnComplete: true, linewrap: true },
+        Presets.shades_classic,
+      );
+      this.#bar.start(100, Math.round(fraction * 100), { label });
+    });
+  };
+
+  clear(): void {
+    this.#isCleared = true;
+    this.#bar?.stop();
+    this.#bar = undefined;
+  }
+}

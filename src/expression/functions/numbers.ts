@@ -1,0 +1,119 @@
+import Big from 'big.js';
+import { AssayError } from '../errors.ts';
+import { integerOf } from '../literals.ts';
+import { decimalSql, using } from '../sql-text.ts';
+import type { Expression } from '../tree.ts';
+import { type DecimalType, decimal, FLOAT, shapeOf } from '../types.ts';
+import { type FunctionDefinition, strict, strictAt } from './definition.ts';
+
+interface Unary {
+  name: string;
+  docs: readonly [string, string];
+  sql: (value: string) => string;
+  shape: (shape: DecimalType) => DecimalType;
+  exact: (value: Big) => Big;
+  float: (value: number) => number;
+}
+
+function unary({ name, docs, sql, shape, exact, float }: Unary): FunctionDefinition[] {
+  return [
+    {
+      name,
+      docs,
+      parameters: ['decimal'],
+      returns: ([a]) => shape(shapeOf(a?.type)),
+      // The cast keeps an integer exact: the engine rounds integers as doubles, and cannot negate its unsigned ones.
+      sql: ([a], { args }) => sql(`cast(${a} as ${decimalSql(shapeOf(args[0]?.type))})`),
+      js: strict(exact),
+    },
+    { name, parameters: ['float'], returns: FLOAT, sql: ([a]) => sql(a), js: strict(float) },
+  ];
+}
+
+const MAX_PLACES = 18;
+
+function placesOf(args: readonly Expression[]): number {
+  const places = args.length > 1 ? integerOf(args[1]) : 0;
+  if (places === undefined || places < 0 || places > MAX_PLACES) {
+    throw new AssayError(`round needs a constant number of places, from 0 to ${MAX_PLACES}`);
+  }
+  return places;
+}
+
+const whole = ({ digits }: DecimalType): DecimalType => decimal(digits + 1, 0);
+
+export const numberFunctions: FunctionDefinition[] = [
+  ...unary({
+    name: 'negate',
+    docs: ['-a', 'The number with the other sign.'],
+    sql: (a) => `- ${a}`,
+    shape: (shape) => shape,
+    exact: (a) => a.neg(),
+    float: (a) => -a,
+  }),
+  ...unary({
+    name: 'abs',
+    docs: ['abs(a)', 'The number or duration without its sign.'],
+    sql: (a) => `abs(${a})`,
+    shape: (shape) => shape,
+    exact: (a) => a.abs(),
+    float: Math.abs,
+  }),
+  ...unary({
+    name: 'floor',
+    docs: ['floor(a)', 'Rounds down to a whole number.'],
+    sql: (a) => `floor(${a})`,
+    shape: whole,
+    exact: (a) => a.round(0, a.s < 0 ? Big.roundUp : Big.roundDown),
+    float: Math.floor,
+  }),
+  ...unary({
+    name: 'ceil',
+    docs: ['ceil(a)', 'Rounds up to a whole number.'],
+    sql: (a) => `ceil(${a})`,
+    shape: whole,
+    exact: (a) => a.round(0, a.s < 0 ? Big.roundDown : Big.roundUp),
+    float: Math.ceil,
+  }),
+  {
+    name: 'round',
+    docs: ['round(a), round(a, places)', 'Rounds half away from zero.'],
+    parameters: (count) => (count === 1 || count === 2 ? new Array(count).fill('decimal') : undefined),
+    returns: (args) => {
+      const { digits, scale } = shapeOf(args[0]?.type);
+      return decimal(digits + 1, Math.min(scale, placesOf(args)));
+    },
+    sql: ([a], { args }) => {
+      const { digits, scale } = shapeOf(args[0]?.type);
+      return `round(cast(${a} as ${decimalSql(decimal(digits + 1, scale))}), ${placesOf(args)})`;
+    },
+    js: strictAt(({ args }) => {
+      const places = placesOf(args);
+      return (a: Big) => a.round(places, Big.roundHalfUp);
+    }),
+  },
+  {
+    name: 'round',
+    parameters: (count) => (count === 2 ? ['float', 'decimal'] : count === 1 ? ['float'] : undefined),
+    returns: (args) => {
+      placesOf(args);
+      return FLOAT;
+    },
+    sql: ([a], { args }) => `round(${a}, ${placesOf(args)})`,
+    js: strictAt(({ args }) => {
+      const factor = Number(`1e${placesOf(args)}`);
+      return (a: number) => {
+        const rounded = (Math.sign(a) * Math.round(Math.abs(a) * factor)) / factor;
+        return Number.isFinite(rounded) ? rounded : a;
+      };
+    }),
+  },
+  {
+    name: 'sqrt',
+    docs: ['sqrt(a)', 'The square root, as a float. Null for a negative number.'],
+    parameters: ['float'],
+    returns: FLOAT,
+    sql: ([a]) => using(a, (value) => `case when ${value} >= 0 then sqrt(${value}) end`),
+    js: strict((a: number) => (a < 0 ? null : Math.sqrt(a))),
+  },
+];

@@ -1,0 +1,97 @@
+import Big from 'big.js';
+import { DAY, floorTo, fromDate, toDate } from '../time.ts';
+import { DURATION, decimal, INTEGER, TIME, type Type } from '../types.ts';
+import { type FunctionDefinition, type Parameter, strict } from './definition.ts';
+
+function part(name: string, description: string, sqlName: string, read: (date: Date) => number): FunctionDefinition {
+  return {
+    name,
+    docs: [`${name}(time)`, description],
+    parameters: ['time'],
+    returns: decimal(6, 0),
+    sql: ([time]) => `${sqlName}(cast(${time} as timestamp))`,
+    js: strict((time: bigint) => new Big(read(toDate(time)))),
+  };
+}
+
+/** In SQL a time is a timestamp and a duration a count of microseconds; these operators work on the counts. */
+function onMicros(name: '+' | '-', left: Type, right: Type, result: Type): FunctionDefinition {
+  const micros = (sql: string, type: Type): string => (type === TIME ? `epoch_us(cast(${sql} as timestamp))` : sql);
+  return {
+    name,
+    parameters: [left.kind as Parameter, right.kind as Parameter],
+    returns: result,
+    sql: ([a, b]) => {
+      const count = `${micros(a, left)} ${name} ${micros(b, right)}`;
+      return result === TIME ? `make_timestamp(cast(${count} as bigint))` : count;
+    },
+    js: strict((a: bigint, b: bigint) => (name === '+' ? a + b : a - b)),
+  };
+}
+
+export const timeFunctions: FunctionDefinition[] = [
+  onMicros('+', TIME, DURATION, TIME),
+  onMicros('+', DURATION, TIME, TIME),
+  onMicros('+', DURATION, DURATION, DURATION),
+  onMicros('-', TIME, TIME, DURATION),
+  onMicros('-', TIME, DURATION, TIME),
+  onMicros('-', DURATION, DURATION, DURATION),
+  {
+    name: 'negate',
+    parameters: ['duration'],
+    returns: DURATION,
+    sql: ([a]) => `- ${a}`,
+    js: strict((a: bigint) => -a),
+  },
+  {
+    name: 'abs',
+    parameters: ['duration'],
+    returns: DURATION,
+    sql: ([a]) => `abs(${a})`,
+    js: strict((a: bigint) => (a < 0n ? -a : a)),
+  },
+  {
+    name: 'microseconds',
+    docs: ['microseconds(duration)', 'The length of a duration. For days, divide: `(shipped - ordered) / 1d`.'],
+    parameters: ['duration'],
+    returns: INTEGER,
+    sql: ([duration]) => duration,
+    js: strict((duration: bigint) => new Big(String(duration))),
+  },
+  {
+    name: 'from_microseconds',
+    docs: ['from_microseconds(number)', 'A duration of that length, rounded to the microsecond.'],
+    parameters: ['decimal'],
+    returns: DURATION,
+    sql: ([count]) => `cast(${count} as bigint)`,
+    js: strict((count: Big) => BigInt(count.round(0, Big.roundHalfUp).toFixed())),
+  },
+  {
+    name: 'date',
+    docs: ['date(time)', 'The midnight that starts its day, in UTC.'],
+    parameters: ['time'],
+    returns: TIME,
+    sql: ([time]) => `cast(cast(${time} as date) as timestamp)`,
+    js: strict((time: bigint) => floorTo(time, DAY)),
+  },
+  {
+    name: 'add_months',
+    docs: ['add_months(time, months)', 'Moves by whole months, stopping at the last day of a shorter one.'],
+    parameters: ['time', 'decimal'],
+    returns: TIME,
+    sql: ([time, months]) => `cast(${time} as timestamp) + to_months(cast(${months} as integer))`,
+    js: strict((time: bigint, months: Big) => {
+      const date = toDate(floorTo(time, DAY));
+      const day = date.getUTCDate();
+      date.setUTCMonth(date.getUTCMonth() + Number(months.round(0, Big.roundHalfUp)) + 1, 0);
+      date.setUTCDate(Math.min(day, date.getUTCDate()));
+      return fromDate(date) + time - floorTo(time, DAY);
+    }),
+  },
+  part('year', 'In UTC, as are all parts of a time.', 'year', (date) => date.getUTCFullYear()),
+  part('month', 'From 1 to 12.', 'month', (date) => date.getUTCMonth() + 1),
+  part('day', 'The day of the month.', 'day', (date) => date.getUTCDate()),
+  part('weekday', 'From 1 for Monday to 7 for Sunday.', 'isodow', (date) => date.getUTCDay() || 7),
+  part('hour', 'From 0 to 23.', 'hour', (date) => date.getUTCHours()),
+  part('minute', 'From 0 to 59.', 'minute', (date) => date.getUTCMinutes()),
+];

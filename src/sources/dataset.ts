@@ -1,0 +1,88 @@
+import type { Type } from '../expression/types.ts';
+
+export interface Column {
+  readonly name: string;
+  /** Its name in `Dataset.rows`. Users' names stay out of generated SQL, where they could collide. */
+  readonly ref: string;
+  readonly type: Type;
+  /** The stored type in the words of suites: text, integer, decimal, float, boolean, date, timestamp and so on. */
+  readonly typeName: string;
+  /** SQL for its value as `type`, where `ref` alone is not that. */
+  readonly read?: string;
+  /** On text from JSON: what the file holds there. */
+  readonly json?: 'number' | 'boolean';
+  /** It can be named in checks but is not listed: the parent of nested columns, or an empty column without a name. */
+  readonly isHidden?: boolean;
+}
+
+export interface MalformedLines {
+  readonly count: number;
+  /** The first of them, or all of them for an infinite limit. */
+  lines(limit: number): Promise<{ file: number; line: number; text: string; problem: string }[]>;
+}
+
+/** A table, a query or a set of files, as a relation that SQL can read. */
+export interface Dataset {
+  readonly columns: readonly Column[];
+  /** As the user would write them. Empty for a table or a query. */
+  readonly files: readonly string[];
+  /** A relation of every column by `ref`, and `file`, an index into `files`. */
+  readonly rows: string;
+  /**
+   * Present where reading a few columns or rows is cheap. `rows` then also has `pos`, which orders and identifies a
+   * row, and `file_row`, which counts from 0 in each file. Absent for text, which is parsed whole on every read.
+   */
+  readonly columnar?: {
+    /** A condition for the rows at these positions that the reader can use to skip the rest. */
+    at(positions: readonly bigint[]): string;
+    /** The refs of the columns that have few distinct values. */
+    repetitiveColumns?(): Promise<Set<string>>;
+  };
+  /** What was inferred in reading it. */
+  readonly notes: readonly string[];
+  /** Whether its values are text that people typed, which has no types of its own. */
+  readonly isText?: boolean;
+  /** Whether `1.234` might well mean a thousand, as it does where fields are separated by semicolons. */
+  readonly mayUseDecimalComma?: boolean;
+  /** Present while `columns` comes from the first records only. It reads them all. */
+  readonly discoverColumns?: () => Promise<void>;
+  /** Valid once every row has been read. Throws for a fault after which the rows cannot be trusted. */
+  malformedLines?(): Promise<MalformedLines>;
+  /** Mends the way it is read after a query failed, and says whether to try again. May throw a clearer error. */
+  recover?(error: Error): Promise<boolean>;
+}
+
+export interface ReadOptions {
+  delimiter?: string;
+  encoding?: string;
+  decimal?: '.' | ',';
+  nulls?: string[];
+  skip?: number;
+  header?: boolean;
+  sheet?: string | number;
+  records?: string;
+}
+
+export const COLUMN_TYPES = ['text', 'integer', 'decimal', 'float', 'boolean', 'date', 'timestamp'] as const;
+export type ColumnType = (typeof COLUMN_TYPES)[number];
+
+export interface ColumnDeclaration {
+  type: ColumnType;
+  format?: string;
+}
+
+/** Where a dataset is, and how to read it. */
+export interface DatasetLocation {
+  /** A path, a glob or a table's name; or a query. */
+  readonly dataset: string | { query: string };
+  /** The folder that paths are relative to. */
+  readonly folder: string;
+  /** A source URL, with any path in it absolute. Absent for files. */
+  readonly source?: string;
+  readonly read?: ReadOptions;
+  readonly columns?: Readonly<Record<string, ColumnDeclaration>>;
+}
+
+export function labelOf({ dataset }: Pick<DatasetLocation, 'dataset'>): string {
+  return typeof dataset === 'string' ? dataset : '(query)';
+}

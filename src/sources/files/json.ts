@@ -1,0 +1,160 @@
+import { AssayError } from '../../expression/errors.ts';
+import { quoteText } from '../../expression/sql-text.ts';
+import { TEXT } from '../../expression/types.ts';
+import type { Column, Dataset, ReadOptions } from '../dataset.ts';
+import { QueryError, type Session } from '../duckdb/session.ts';
+import { inUtf8 } from './bytes.ts';
+import { MAX_COLUMNS } from './header.ts';
+import { mergeStructures, nestedType, parseStructure, type Structure } from './json-structure.ts';
+import { type DataFile, pathsSql, runsOf } from './locate.ts';
+
+const RECORDS_EXAMINED = 20_000;
+const MAX_RECORD_BYTES = 256 * 1024 * 1024;
+
+export async function openJson(session: Session, files: readonly DataFile[], options: ReadOptions): Promise<Dataset> {
+  const readable: DataFile[] = [];
+  for (const file of files) readable.push(await inUtf8(file, options.encoding, session));
+  const dataset = new JsonFiles(session, readable, options);
+  await dataset.examine(RECORDS_EXAMINED);
+  return dataset;
+}
+
+const pointerTo = (path: readonly string[]): string =>
+  path.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+/**
+ * The engine reads a fraction as a double, so where one might lose digits every number in that record is quoted first.
+ * The marks that stand for the quotes cannot occur in JSON, and those left around strings cancel out.
+ */
+const WITH_EXACT_NUMBERS = `case when regexp_matches(json, '[0-9.]{17}') then
+  replace(replace(regexp_replace(json, '("(?:[^"\\\\]|\\\\.)*")|(-?[0-9][0-9.]{16,}(?:[eE][+-]?[0-9]+)?)', '\\1' || chr(1) || '\\2' || chr(1), 'g'), chr(1) || chr(1), ''), chr(1), '"')
+  else json end`;
+
+/** JSON and JSON Lines. Nested members are columns with dotted names, and every scalar is read as text. */
+class JsonFiles implements Dataset {
+  readonly isText = true;
+  readonly files: readonly string[];
+  columns: readonly Column[] = [];
+  notes: readonly string[] = [];
+  rows = '';
+  discoverColumns: (() => Promise<void>) | undefined;
+  readonly #session: Session;
+  readonly #options: ReadOptions;
+  /** A relation of `json` and `file`, a row for each record. */
+  readonly #records: string;
+
+  constructor(session: Session, files: readonly DataFile[], options: ReadOptions) {
+    this.files = files.map(({ label }) => label);
+    this.#session = session;
+    this.#options = options;
+    const isLines = (file: DataFile): boolean => /\.(jsonl|ndjson)(\.gz)?$/i.test(file.label);
+    const selects = runsOf(files, (file) => `${file.isGzip} ${isLines(file)}`).map(({ first, files: run }) => {
+      const size = options.records === undefined ? '' : `, maximum_object_size = ${MAX_RECORD_BYTES}`;
+      const reader = `read_json_objects(${pathsSql(run)}, format = '${isLines(run[0]) ? 'newline_delimited' : 'auto'}',
+        compression = '${run[0].isGzip ? 'gzip' : 'uncompressed'}', hive_partitioning = false${size})`;
+      const file = files.length > 1 ? `cast(file_index as integer) + ${first}` : '0';
+      return `select json, ${file} as file from ${reader}`;
+    });
+    this.#records = `(${selects.join(' union all ')})`;
+  }
+
+  /** Finds the columns in the first records, or in all of them. */
+  async examine(limit?: number): Promise<void> {
+    const shapes = await this.#session
+      .query<[string, bigint]>(`
+        select shape, count(*) from (
+          select json_structure(json) as shape, json_type(json) as kind ${limit ? ', row_number() over () as at' : ', 0 as at'}
+          from (select json from ${this.#unwrapped('json')} ${limit ? `limit ${limit}` : ''}))
+        where kind <> 'OBJECT' or shape <> '"JSON"' group by shape order by min(at), shape`)
+      .catch((error: unknown) => {
+        throw this.#clarified(error);
+      });
+    const root = shapes.map(([shape]) => parseStructure(JSON.parse(shape))).reduce(mergeStructures, new Map());
+    if (!(root instanceof Map))
+      throw new AssayError(`${this.files[0]} must hold objects: an array of them, or one on each line`);
+    const records = shapes.reduce((sum, [, count]) => sum + Number(count), 0);
+    if (records === 0 && this.#options.records !== undefined)
+      throw new AssayError(`${this.files[0]} has no records at "${this.#options.records}"`);
+
+    // Members found later go last, so that every column keeps its place.
+    this.#root = mergeStructures(this.#root, root) as Map<string, Structure>;
+    this.discoverColumns = limit && records > limit / 2 ? () => this.examine() : undefined;
+    this.#describe(this.#root);
+    const wrapped =
+      records === 1 && this.columns.find(({ type }) => type.kind === 'list' && type.element.kind === 'record');
+    this.notes = wrapped
+      ? [`read the file as one record. For the records inside it, set "read: {records: ${wrapped.name}}"`]
+      : [];
+  }
+
+  #root = new Map<string, Structure>();
+
+  async recover(error: Error): Promise<boolean> {
+    const clarified = this.#clarified(error);
+    if (clarified !== error) throw clarified;
+    return false;
+  }
+
+  #unwrapped(json: string): string {
+    const { records } = this.#options;
+    if (records === undefined) return `(select ${json} as json, file from ${this.#records})`;
+    return `(select unnest(json_extract(json_extract(${json}, ${quoteText(pointerTo(records.split('.')))}), '$[*]')) as json, file from ${this.#records})`;
+  }
+
+  #describe(root: Map<string, Structure>): void {
+    const columns: Column[] = [];
+    const selected: string[] = [];
+    const pointers: string[] = [];
+    const visit = (path: string[], structure: Structure): void => {
+      const column = { name: path.join('.'), ref: `c${columns.length}`, type: TEXT, typeName: 'text' };
+      const pointer = quoteText(pointerTo(path));
+      if (structure instanceof Map) {
+        columns.push({ ...column, typeName: 'record', isHidden: true });
+        selected.push(`json_extract_string(json, ${pointer})`);
+        for (const [key, member] of structure) visit([...path, key], member);
+        return;
+      }
+      const text = `leaves[${pointers.push(pointer)}]`;
+      if (Array.isArray(structure)) {
+        const { type, sql } = nestedType(structure);
+        // Read as text and converted on demand, so that a sample shows the array as it was written.
+        columns.push({
+          ...column,
+          type,
+          typeName: 'list',
+          read: `json_transform_strict(${column.ref}, ${quoteText(JSON.stringify(sql))})`,
+        });
+        selected.push(`cast(${text} as json)`);
+        return;
+      }
+      const json =
+        structure === 'integer' || structure === 'number' ? 'number' : structure === 'boolean' ? structure : undefined;
+      const missing = [...(json === 'number' ? ['NaN'] : []), ...(this.#options.nulls ?? [])].map(quoteText);
+      columns.push({ ...column, json });
+      selected.push(missing.length > 0 ? `case when ${text} not in (${missing.join(', ')}) then ${text} end` : text);
+    };
+    for (const [key, member] of root) visit([key], member);
+    if (columns.length > MAX_COLUMNS)
+      throw new AssayError(`there are ${columns.length} distinct keys; the limit is ${MAX_COLUMNS}`);
+
+    const leaves = pointers.length > 0 ? `, json_extract_string(json, [${pointers.join(', ')}]) as leaves` : '';
+    this.columns = columns;
+    this.rows = `(select ${selected.map((sql, i) => `${sql} as c${i}, `).join('')}file from (select *${leaves} from ${this.#unwrapped(WITH_EXACT_NUMBERS)}))`;
+  }
+
+  #clarified(error: unknown): unknown {
+    if (!(error instanceof QueryError)) return error;
+    if (/maximum_object_size/.test(error.message)) {
+      return new AssayError(
+        `${this.files[0]} has a record past the size limit. If the records are inside one object, name their place in read.records`,
+      );
+    }
+    const [, file, place, problem] =
+      /Malformed JSON in file "(.*)", at byte \d+ in (\S+ \d+): (.*?)\./.exec(error.message) ?? [];
+    if (!file) return error;
+    const label = this.files.find((name) => file.endsWith(name.replace(/^(\.\.?\/)+/, ''))) ?? this.files[0];
+    return new AssayError(
+      `${label} is not valid JSON, or is truncated, at ${place?.replace('record/value', 'record')}: ${problem}`,
+    );
+  }
+}

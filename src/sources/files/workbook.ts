@@ -1,0 +1,90 @@
+import { AssayError, messageOf, suggest } from '../../expression/errors.ts';
+import { matchName } from '../../expression/names.ts';
+import type { Dataset, ReadOptions } from '../dataset.ts';
+import type { Session } from '../duckdb/session.ts';
+import { BY_POSITION } from '../duckdb/tables.ts';
+import { findHeader, type Header, headerOf, isBlankRow, mergeHeaders } from './header.ts';
+import type { DataFile } from './locate.ts';
+
+const ROWS_EXAMINED = 40;
+/** What a spreadsheet shows and computes with. Further digits are noise from binary storage. */
+const SHEET_DIGITS = 15;
+
+interface Sheet {
+  header: Header;
+  rows: string[][];
+  notes: string[];
+}
+
+/** A sheet is read as the text that it would be saved as, so it is judged like a CSV file. */
+export async function openWorkbooks(
+  session: Session,
+  files: readonly DataFile[],
+  options: ReadOptions,
+): Promise<Dataset> {
+  const sheets: Sheet[] = [];
+  for (const file of files) sheets.push(await readSheet(file, options));
+  const { columns, indexes } = mergeHeaders(sheets.map(({ header }) => header));
+  const missing = new Set(['', ...(options.nulls ?? [])]);
+
+  function* records(): Generator<(string | null)[]> {
+    for (const [file, { rows }] of sheets.entries()) {
+      for (const [row, cells] of rows.entries()) {
+        const values = (indexes[file] ?? []).map((index) => cells[index] ?? '');
+        yield [...values.map((value) => (missing.has(value) ? null : value)), String(file), String(row)];
+      }
+    }
+  }
+  const table = await session.storeText(columns.length + 2, records());
+  const numbers = `cast(c${columns.length} as integer) as file, cast(c${columns.length + 1} as bigint) as file_row, rowid as pos`;
+  return {
+    columns,
+    files: files.map(({ label }) => label),
+    notes: sheets[0]?.notes ?? [],
+    isText: true,
+    rows: `(select ${columns.map(({ ref }) => ref).join(', ')}, ${numbers} from ${table})`,
+    columnar: BY_POSITION,
+  };
+}
+
+async function readSheet(file: DataFile, options: ReadOptions): Promise<Sheet> {
+  const { default: readWorkbook } = await import('read-excel-file/node');
+  const parseNumber = (digits: string): string =>
+    /^-?\d+$/.test(digits)
+      ? digits
+      : String(Number(Number(digits).toPrecision(SHEET_DIGITS))).replace('.', options.decimal ?? '.');
+  const sheets = await readWorkbook(file.path, { trim: false, parseNumber }).catch((error: unknown) => {
+    throw new AssayError(
+      `${file.label} is not a whole .xlsx workbook; it may be truncated or have a password: ${messageOf(error)}`,
+    );
+  });
+
+  const names = sheets.map(({ sheet }) => sheet);
+  const wanted = options.sheet ?? sheets.find(({ data }) => data.length > 0)?.sheet ?? 1;
+  const name = matchName(String(wanted), names) ?? (typeof wanted === 'number' ? names[wanted - 1] : undefined);
+  const cells = sheets.find(({ sheet }) => sheet === name)?.data;
+  if (!cells) throw new AssayError(`${file.label} has no sheet "${wanted}".${suggest(String(wanted), names)}`);
+
+  const rows = cells.map((row) => row.map(cellText));
+  const at = findHeader(rows.slice(0, ROWS_EXAMINED + (options.skip ?? 0)), options);
+  const first = rows[at];
+  if (!first) throw new AssayError(`sheet "${name}" of ${file.label} is empty`);
+  const data = rows.slice(options.header === false ? at : at + 1).filter((row) => row.some((cell) => cell !== ''));
+  const notes = [];
+  if (options.sheet === undefined && names.length > 1)
+    notes.push(`read the sheet "${name}" of ${names.length} (read.sheet chooses another)`);
+  if (options.skip === undefined && !rows.slice(0, at).every(isBlankRow)) {
+    notes.push(`took row ${at + 1} as the header, and what is above it as a title (read.skip overrides this)`);
+  }
+  return { header: headerOf(options.header === false ? first.map(() => '') : first, data), rows: data, notes };
+}
+
+function cellText(cell: unknown): string {
+  if (!(cell instanceof Date)) return String(cell ?? '');
+  // A sheet stores a time as a fraction of a day, which can fall a hair short of the second that was typed.
+  const nearest = Math.round(cell.getTime() / 1000) * 1000;
+  const time = Math.abs(nearest - cell.getTime()) <= 1 ? new Date(nearest) : cell;
+  const [date = '', clock = ''] = (time.toJSON() ?? '').replace(/(\.000)?Z$/, '').split('T');
+  if (date.startsWith('1899-12-3')) return clock;
+  return clock === '00:00:00' ? date : `${date} ${clock}`;
+}

@@ -1,0 +1,210 @@
+import { call } from '../expression/call.ts';
+import { AssayError, suggest } from '../expression/errors.ts';
+import { trimSql } from '../expression/functions/text.ts';
+import { matchName } from '../expression/names.ts';
+import { printed } from '../expression/overloads.ts';
+import { toSql } from '../expression/to-sql.ts';
+import type { Expression, Field } from '../expression/tree.ts';
+import { BOOLEAN, type Family, OTHER, TEXT } from '../expression/types.ts';
+import {
+  type Column,
+  type ColumnDeclaration,
+  type ColumnType,
+  type Dataset,
+  type DatasetLocation,
+  labelOf,
+} from './dataset.ts';
+import type { Session } from './duckdb/session.ts';
+import { Reread } from './reread.ts';
+import { Converter } from './text/converter.ts';
+import { NAN_PATTERN } from './text/numbers.ts';
+import { matchesSql } from './text/sample.ts';
+
+export const FAMILIES: Record<ColumnType, Family | undefined> = {
+  text: undefined,
+  integer: 'number',
+  decimal: 'number',
+  float: 'number',
+  boolean: 'boolean',
+  date: 'time',
+  timestamp: 'time',
+};
+
+/** A dataset's columns as fields of expressions, and the relation in which those fields can be read. */
+export class Table {
+  readonly dataset: Dataset;
+  readonly label: string;
+  readonly #location: DatasetLocation;
+  readonly #masked: readonly string[];
+  readonly #converter: Converter;
+  /** Converted columns by ref. Each is computed once per row, however many checks read it. */
+  readonly #derived = new Map<string, { sql: string; field: Field; note?: string }>();
+
+  constructor(session: Session, dataset: Dataset, location: DatasetLocation, masked: readonly string[]) {
+    this.dataset = dataset;
+    this.label = labelOf(location);
+    this.#location = location;
+    this.#masked = masked;
+    this.#converter = new Converter(session, dataset, location.read ?? {});
+  }
+
+  /** Starts a new plan, as what is known of the data may have changed. Refuses settings that name no column. */
+  startPlan(): void {
+    this.#derived.clear();
+    for (const name of [...Object.keys(this.#location.columns ?? {}), ...this.#masked]) this.column(name);
+  }
+
+  /** The listed columns that are known so far. */
+  get columns(): Column[] {
+    return this.dataset.columns.filter(({ isHidden }) => !isHidden);
+  }
+
+  /** The listed columns, for work that must not miss one. */
+  allColumns(): Column[] {
+    this.#requireAllColumns();
+    return this.columns;
+  }
+
+  findColumn(name: string): Column | undefined {
+    const { columns } = this.dataset;
+    const exact = columns.find((column) => column.name === name);
+    if (exact) return exact;
+    const match = matchName(
+      name,
+      columns.map((column) => column.name),
+    );
+    return columns.find((column) => column.name === match);
+  }
+
+  column(name: string): Column {
+    const column = this.findColumn(name);
+    if (column) return column;
+    throw this.unknown(name);
+  }
+
+  unknown(name: string): AssayError {
+    this.#requireAllColumns();
+    const advice = suggest(
+      name,
+      this.columns.map((column) => column.name),
+    );
+    const mayBeMisread =
+      this.dataset.isText && !advice.includes('Did you mean') && !this.dataset.columns.some(({ json }) => json);
+    const settings = mayBeMisread ? ' If those are not its column names, set read.skip or read.delimiter.' : '';
+    return new AssayError(`${this.label} has no column "${name}".${advice}${settings}`);
+  }
+
+  /** A masked record masks its members too. */
+  isMasked({ name }: Pick<Column, 'name'>): boolean {
+    return this.#masked.some((masked) => {
+      const own = this.findColumn(masked)?.name;
+      return name === own || name.startsWith(`${own}.`) || own?.startsWith(`${name}.`);
+    });
+  }
+
+  get hasMask(): boolean {
+    return this.#masked.length > 0;
+  }
+
+  declaration(column: Column): ColumnDeclaration | undefined {
+    return Object.entries(this.#location.columns ?? {}).find(([name]) => this.findColumn(name) === column)?.[1];
+  }
+
+  /** The column's value: converted if it was declared to have a type, else as it is stored. */
+  field(column: Column): Field {
+    const declared = this.declaration(column);
+    const family = declared && FAMILIES[declared.type];
+    if (column.typeName === 'list' && column.read) this.#requireAllColumns();
+    const stored: Field = {
+      kind: 'field',
+      name: column.name,
+      type: column.type,
+      ref: column.read ? `(${column.read})` : column.ref,
+    };
+    const isCountedTime = family === 'time' && column.type.kind === 'decimal';
+    if (column.type.kind !== 'text' && !isCountedTime) return stored;
+    if (family)
+      return this.#converted(
+        column,
+        isCountedTime ? { ...stored, type: TEXT, ref: toSql(printed(stored)) } : stored,
+        family,
+      );
+    const guess = (): ReturnType<Converter['guess']> => (declared ? 'text' : this.#converter.guess(column));
+    return { ...stored, convertible: { guess, convert: (wanted) => this.#converted(column, stored, wanted) } };
+  }
+
+  /** The column as the engine holds it, for SQL that is not the expression language's. */
+  stored({ name, ref, type, read }: Column): Field {
+    const isParsed = this.dataset.isText && read !== undefined;
+    return { kind: 'field', name, type: read && !isParsed ? OTHER : type, ref: isParsed ? `(${read})` : ref };
+  }
+
+  /** The column converted to what most of its values look like. */
+  guessedField(column: Column): Field {
+    const field = this.field(column);
+    const guess = field.convertible?.guess() ?? 'text';
+    return guess === 'text' || guess === 'code' ? field : (field.convertible?.convert(guess) ?? field);
+  }
+
+  /** A value that is equal for two rows exactly when the column is, with no precision lost in reading it. */
+  identity(column: Column): Field {
+    const field = this.field(column);
+    const isRaw = column.read && !field.asTyped && column.type.kind !== 'float' && column.type.kind !== 'decimal';
+    return isRaw ? { kind: 'field', name: column.name, type: OTHER, ref: column.ref } : field;
+  }
+
+  /** Whether the column has a value, convertible or not. */
+  isPresent(column: Column): Expression {
+    const { unconvertible, ...field } = this.identity(column);
+    return unconvertible ? call('or', call('exists', field), unconvertible) : call('exists', field);
+  }
+
+  /** `rows` with the converted columns added. The engine drops those that a query does not use. */
+  relation(rows: string = this.dataset.rows, only?: Column): string {
+    const wanted = [...this.#derived].filter(([, { field }]) => !only || field.name === only.name);
+    const derived = wanted.map(([ref, { sql }]) => `, ${sql} as ${ref}`);
+    return derived.length > 0 ? `(select *${derived.join('')} from ${rows})` : rows;
+  }
+
+  get notes(): string[] {
+    const inferred = [...this.#derived.values()].flatMap(({ field, note }) =>
+      note ? [`read ${field.name} ${note}`] : [],
+    );
+    return [...this.dataset.notes, ...inferred];
+  }
+
+  /** Reads these text columns in full now, for work that is going to convert them all. */
+  survey(columns: readonly Column[]): Promise<void> {
+    return this.#converter.survey(columns);
+  }
+
+  async recover(error: Error): Promise<boolean> {
+    return (await this.#converter.recover(error)) || ((await this.dataset.recover?.(error)) ?? false);
+  }
+
+  #converted(column: Column, text: Field, family: Family): Field {
+    const ref = `${column.ref}_${family}`;
+    const known = this.#derived.get(ref);
+    if (known) return known.field;
+
+    const declared = this.declaration(column);
+    const { type, sql, note } = this.#converter.convert(column, text.ref, family, declared, this.isMasked(column));
+    const value =
+      declared?.type === 'integer' && family === 'number' ? `(case when ${ref} = floor(${ref}) then ${ref} end)` : ref;
+    const isNaN = family === 'number' ? matchesSql(trimSql(text.ref), NAN_PATTERN) : 'false';
+    const failed = `(case when ${value} is null and ${text.ref} is not null then not ${isNaN} else false end)`;
+    const unconvertible: Field = { kind: 'field', name: column.name, type: BOOLEAN, ref: failed };
+    const field: Field = { kind: 'field', name: column.name, type, ref: value, asTyped: text, unconvertible };
+    this.#derived.set(ref, { sql, field, note });
+    return field;
+  }
+
+  #requireAllColumns(): void {
+    const { discoverColumns } = this.dataset;
+    if (!discoverColumns) return;
+    throw new Reread(async () => {
+      await discoverColumns();
+      this.#converter.reset();
+    });
+  }
+}

@@ -1,0 +1,114 @@
+import { AssayError } from '../../expression/errors.ts';
+import { booleanSql } from '../../expression/functions/conversions.ts';
+import { trimSql } from '../../expression/functions/text.ts';
+import { BOOLEAN, type Family } from '../../expression/types.ts';
+import type { Column, ColumnDeclaration, Dataset, ReadOptions } from '../dataset.ts';
+import type { Session } from '../duckdb/session.ts';
+import { Reread } from '../reread.ts';
+import { numberConversion, UNFORESEEN_NUMBER } from './numbers.ts';
+import type { Conversion, Doubt, Sample } from './sample.ts';
+import { guessFamily, sampleHead, surveyColumns } from './survey.ts';
+import { timeConversion } from './times.ts';
+
+/**
+ * Decides how a dataset's text is read as numbers and times. It goes by the first rows, and reads a whole column only
+ * when those leave a doubt or a later number does not fit.
+ */
+export class Converter {
+  readonly #session: Session;
+  readonly #dataset: Dataset;
+  readonly #options: ReadOptions;
+  readonly #samples = new Map<string, Sample>();
+  readonly #guesses = new WeakMap<Sample, ReturnType<typeof guessFamily>>();
+  /** The columns that were given a number type on the evidence of their first rows. */
+  readonly #provisional = new Set<string>();
+  #head: ((ref: string) => Sample) | undefined;
+
+  constructor(session: Session, dataset: Dataset, options: ReadOptions) {
+    this.#session = session;
+    this.#dataset = dataset;
+    this.#options = options;
+  }
+
+  guess(column: Column): ReturnType<typeof guessFamily> {
+    if (column.json) return column.json;
+    const sample = this.#sample(column);
+    const guess = this.#guesses.get(sample) ?? guessFamily(sample);
+    this.#guesses.set(sample, guess);
+    return guess;
+  }
+
+  /** `text` is the SQL for the column's text. */
+  convert(
+    column: Column,
+    text: string,
+    family: Family,
+    declared: ColumnDeclaration | undefined,
+    isMasked: boolean,
+  ): Conversion {
+    if (family === 'boolean') return { type: BOOLEAN, sql: booleanSql(trimSql(text)) };
+    const sample = this.#sample(column);
+    const outcome: Conversion | Doubt =
+      family === 'time'
+        ? timeConversion(column.name, text, sample, declared?.format)
+        : numberConversion(text, sample, {
+            mark: column.json ? '.' : this.#options.decimal,
+            mayUseDecimalComma: this.#dataset.mayUseDecimalComma,
+            asFloat: declared?.type === 'float',
+          });
+    if ('sql' in outcome) {
+      if (family === 'number' && !sample.isComplete) this.#provisional.add(column.ref);
+      return outcome;
+    }
+    if (!sample.isComplete) throw new Reread(() => this.survey([column]));
+    const example = isMasked ? 'a value' : JSON.stringify(outcome.example);
+    throw new AssayError(
+      `${example} in column "${column.name}" ${outcome.question}. Add to the suite: ${outcome.setting}`,
+    );
+  }
+
+  /** Reads these columns in full, and in the same pass those that would most likely need it next. */
+  async survey(wanted: readonly Column[]): Promise<void> {
+    const head = this.#head;
+    const startEmpty =
+      head && wanted.some(({ ref }) => head(ref).values.size === 0)
+        ? this.#texts().filter(({ ref }) => head(ref).values.size === 0)
+        : [];
+    const refs = new Set([...wanted, ...startEmpty].map(({ ref }) => ref));
+    const pending = [...new Set([...refs, ...this.#provisional])].filter((ref) => !this.#samples.get(ref)?.isComplete);
+    if (pending.length === 0) return;
+    for (const [ref, sample] of await surveyColumns(this.#session, this.#dataset.rows, pending))
+      this.#samples.set(ref, sample);
+    this.#provisional.clear();
+  }
+
+  async recover(error: Error): Promise<boolean> {
+    if (!error.message.includes(UNFORESEEN_NUMBER) || this.#provisional.size === 0) return false;
+    // The survey runs as part of the next attempt, where its own failures can be recovered from.
+    for (const ref of this.#provisional) this.#samples.set(ref, { values: new Map(), isComplete: false });
+    return true;
+  }
+
+  /** Forgets everything, for a dataset whose columns have changed. */
+  reset(): void {
+    this.#head = undefined;
+    this.#samples.clear();
+    this.#provisional.clear();
+  }
+
+  #texts(): Column[] {
+    return this.#dataset.columns.filter(({ type }) => type.kind === 'text' || type.kind === 'decimal');
+  }
+
+  #sample(column: Column): Sample {
+    const sample = this.#samples.get(column.ref) ?? this.#head?.(column.ref);
+    if (!sample) {
+      throw new Reread(async () => {
+        this.#head = await sampleHead(this.#session, this.#dataset.rows, this.#texts());
+      });
+    }
+    this.#samples.set(column.ref, sample);
+    if (sample.values.size === 0 && !sample.isComplete) throw new Reread(() => this.survey([column]));
+    return sample;
+  }
+}

@@ -1,0 +1,113 @@
+import { NUMBER_PATTERN } from '../../expression/decimal.ts';
+import { trimSql } from '../../expression/functions/text.ts';
+import { bindOnce, decimalSql, quoteText } from '../../expression/sql-text.ts';
+import { type DecimalType, decimal, FLOAT, MAX_PRECISION } from '../../expression/types.ts';
+import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample } from './sample.ts';
+
+export type DecimalMark = '.' | ',';
+
+/** Raised by a query that met a number which the sample did not foresee. The column is then surveyed in full. */
+export const UNFORESEEN_NUMBER = 'assay: a number is unlike those sampled';
+
+const SPACES = " \u00a0\u202f'\u2019";
+const SIGN = '[-+\u2212]?';
+const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
+export const NAN_PATTERN = '[-+]?nan';
+
+function spelling(mark: DecimalMark): { pattern: string; matches: (value: string) => boolean; separators: string } {
+  const separators = `[${mark === '.' ? ',' : '.'}${SPACES}]`;
+  const plain = NUMBER_PATTERN.replace('[+-]?', SIGN).replaceAll('\\.', `[${mark}]`);
+  const pattern = `${plain}|${SIGN}[1-9]\\d{0,2}(?:${separators}\\d{3})+(?:[${mark}]\\d+)?`;
+  return { pattern, matches: matcher(pattern), separators };
+}
+
+const SPELLINGS = { '.': spelling('.'), ',': spelling(',') };
+const isInfinity = matcher(INFINITY_PATTERN);
+
+export const ANY_NUMBER_PATTERN = `${SPELLINGS['.'].pattern}|${SPELLINGS[','].pattern}|${INFINITY_PATTERN}`;
+export const looksLikeNumber = matcher(ANY_NUMBER_PATTERN);
+
+export interface NumberOptions {
+  mark?: DecimalMark;
+  mayUseDecimalComma?: boolean;
+  asFloat?: boolean;
+}
+
+export function numberConversion(text: string, sample: Sample, options: NumberOptions): Conversion | Doubt {
+  const found = options.mark ?? inferMark(sample, options.mayUseDecimalComma ?? false);
+  if (typeof found === 'object') return found;
+  const mark = found ?? '.';
+  const shape = options.asFloat ? undefined : shapeOf(sample, mark);
+  const { pattern, separators } = SPELLINGS[mark];
+  const withPoint = (value: string): string => (mark === ',' ? `replace(${value}, ',', '.')` : value);
+  const bare = (value: string): string =>
+    withPoint(`replace(regexp_replace(${value}, ${quoteText(separators)}, '', 'g'), '\u2212', '-')`);
+  const unforeseen = `error('${UNFORESEEN_NUMBER}')`;
+
+  // The engine's casts round, and take 0x10 and 1_000, so only text of a known shape reaches them.
+  const type = shape ? (shape.scale === 0 && shape.digits <= 18 ? 'bigint' : decimalSql(shape)) : 'double';
+  const fraction = shape?.scale === 0 ? '' : `(?:[${mark}]\\d{1,${shape?.scale ?? 99}})?`;
+  const usual = `regexp_full_match(${text}, '-?\\d{1,${shape?.digits ?? 99}}${fraction}')`;
+  const unusual = bindOnce(trimSql(text), (value) => {
+    const digits = bare(value);
+    const isSure = sample.isComplete || !shape;
+    const converted = `cast(${shape ? `cast(${digits} as ${decimalSql(decimal(MAX_PRECISION, shape.scale))})` : digits} as ${type})`;
+    const fits = shape && `regexp_full_match(${digits}, '[-+]?\\d{0,${shape.digits}}(?:\\.\\d{0,${shape.scale}}0*)?')`;
+    const arms = [
+      `when ${matchesSql(value, pattern)} then ${isSure ? converted : `case when ${fits} then ${converted} else ${unforeseen} end`}`,
+      `when ${matchesSql(value, INFINITY_PATTERN)} then ${shape ? unforeseen : `cast(${value} as double)`}`,
+      found === undefined && !sample.isComplete
+        ? `when ${matchesSql(value, SPELLINGS[','].pattern)} then ${unforeseen}`
+        : '',
+    ];
+    return `case ${arms.join(' ')} end`;
+  });
+  return {
+    type: shape ?? FLOAT,
+    sql: `case when ${usual} then cast(${withPoint(text)} as ${type}) when ${text} is not null then ${unusual} end`,
+    note: mark === ',' && !options.mark ? 'with a decimal comma' : undefined,
+  };
+}
+
+/** The mark that more values need. Undefined where no value has one. */
+function inferMark(sample: Sample, mayUseDecimalComma: boolean): DecimalMark | Doubt | undefined {
+  const needing = (mark: DecimalMark, other: DecimalMark): number =>
+    countWhere(
+      sample,
+      (value) => /[.,]/.test(value) && SPELLINGS[mark].matches(value) && !SPELLINGS[other].matches(value),
+    );
+  const [points, commas] = [needing('.', ','), needing(',', '.')];
+  if (points !== commas) return points > commas ? '.' : ',';
+  if (points > 0) return mayUseDecimalComma ? ',' : '.';
+
+  const marked = [...sample.values.keys()].filter((value) => /[.,]/.test(value) && looksLikeNumber(value));
+  const example = marked.find((value) => mayUseDecimalComma || value.includes(','));
+  if (example === undefined) return marked.length > 0 ? '.' : undefined;
+  return {
+    example,
+    question: 'could have a decimal mark or a thousands separator',
+    setting: `read: {decimal: "."} or read: {decimal: ","}`,
+  };
+}
+
+/** The places given to a fraction beyond those sampled, so that a longer one later seldom costs a second read. */
+const USUAL_SCALE = 4;
+/** The widest decimal that the engine keeps in 64 bits. */
+const FAST_PRECISION = 18;
+
+/** A decimal that holds every sampled number exactly. Undefined if none does. */
+function shapeOf(sample: Sample, mark: DecimalMark): DecimalType | undefined {
+  let [digits, scale] = [1, 0];
+  for (const value of sample.values.keys()) {
+    if (isInfinity(value)) return undefined;
+    if (!SPELLINGS[mark].matches(value)) continue;
+    const [mantissa = '', exponent = '0'] = value.split(/e/i);
+    const [whole = 0, fraction = 0] = mantissa.split(mark).map((part) => part.replace(/\D/g, '').length);
+    digits = Math.max(digits, whole + Number(exponent));
+    scale = Math.max(scale, fraction - Number(exponent));
+  }
+  if (digits + scale > MAX_PRECISION) return undefined;
+  if (sample.isComplete) return decimal(digits, scale);
+  const roomy = scale > 0 && digits + USUAL_SCALE < FAST_PRECISION ? Math.max(scale, USUAL_SCALE) : scale;
+  return decimal((digits + roomy < FAST_PRECISION ? FAST_PRECISION : MAX_PRECISION) - roomy, roomy);
+}

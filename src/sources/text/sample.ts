@@ -1,0 +1,43 @@
+import { quoteText } from '../../expression/sql-text.ts';
+import type { Type } from '../../expression/types.ts';
+
+/** Some of a text column's values, each with the number of rows that it stands for. */
+export interface Sample {
+  readonly values: ReadonlyMap<string, number>;
+  /** Whether every way in which the column spells a number or a time is among them. */
+  readonly isComplete: boolean;
+}
+
+export function countWhere({ values }: Sample, test: (value: string) => boolean): number {
+  let count = 0;
+  for (const [value, rows] of values) if (test(value)) count += rows;
+  return count;
+}
+
+/** A test of a whole value. The pattern must mean the same to JavaScript and to the engine's RE2. */
+export function matcher(pattern: string): (value: string) => boolean {
+  let compiled: RegExp | undefined;
+  return (value) => {
+    compiled ??= new RegExp(`^(?:${pattern})$`, 'i');
+    return compiled.test(value);
+  };
+}
+
+export function matchesSql(text: string, pattern: string): string {
+  return `regexp_full_match(${text}, ${quoteText(pattern)}, 'i')`;
+}
+
+/** How to read a text column as another type. */
+export interface Conversion {
+  readonly type: Type;
+  /** The converted value; null where it does not convert. */
+  readonly sql: string;
+  readonly note?: string;
+}
+
+/** What a sample leaves open. If it was complete, this is an error for the user; if not, more values may settle it. */
+export interface Doubt {
+  readonly example: string;
+  readonly question: string;
+  readonly setting: string;
+}

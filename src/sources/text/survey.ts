@@ -1,0 +1,82 @@
+import type { DuckDBDataChunk } from '@duckdb/node-api';
+import { trim, trimSql } from '../../expression/functions/text.ts';
+import type { Family } from '../../expression/types.ts';
+import type { Column } from '../dataset.ts';
+import type { Session } from '../duckdb/session.ts';
+import { ANY_NUMBER_PATTERN, looksLikeNumber, NAN_PATTERN } from './numbers.ts';
+import { countWhere, matcher, matchesSql, type Sample } from './sample.ts';
+import { anyTimePattern, looksLikeTime } from './times.ts';
+
+const HEAD_ROWS = 1000;
+const BOOLEAN_PATTERN = 'true|false';
+const looksLikeBoolean = matcher(BOOLEAN_PATTERN);
+const isNaNText = matcher(NAN_PATTERN);
+
+function sampleOf(weighted: Iterable<readonly [string | null, number]>, isComplete: boolean): Sample {
+  const values = new Map<string, number>();
+  for (const [text, rows] of weighted) {
+    const value = trim(text ?? '');
+    if (value !== '' && !isNaNText(value)) values.set(value, (values.get(value) ?? 0) + rows);
+  }
+  return { values, isComplete };
+}
+
+/** The first values of each column. A column's are only brought into JavaScript when they are asked for. */
+export async function sampleHead(
+  session: Session,
+  rows: string,
+  columns: readonly Column[],
+): Promise<(ref: string) => Sample> {
+  const texts = columns.map(({ ref }) => `cast(${ref} as varchar)`);
+  const result = await session.run(`select ${texts.join(', ')} from ${rows} limit ${HEAD_ROWS}`);
+  const chunks: DuckDBDataChunk[] = await result.fetchAllChunks();
+  return (ref) => {
+    const index = columns.findIndex((column) => column.ref === ref);
+    const values = chunks.flatMap((chunk) => chunk.getColumnValues(index) as (string | null)[]);
+    return sampleOf(
+      values.map((value) => [value, 1]),
+      values.length < HEAD_ROWS,
+    );
+  };
+}
+
+/**
+ * One value of every shape that these columns have, from one read of all rows. Values have the same shape when they
+ * differ only in digits that say nothing of how to read them. Those that are no number or time share one shape.
+ */
+export async function surveyColumns(
+  session: Session,
+  rows: string,
+  refs: readonly string[],
+): Promise<Map<string, Sample>> {
+  const isOverTwelve = (start: string): string => `regexp_matches(value, '^${start}(1[3-9]|[23]\\d)[-/]')`;
+  const shape = `case
+    when ${matchesSql('value', `${ANY_NUMBER_PATTERN}|${NAN_PATTERN}`)} then
+      concat(translate(value, '012345678', '999999999'), regexp_matches(value, '^\\D?0'), case when value ilike '%e%' then right(value, 4) end)
+    when ${matchesSql('value', `${anyTimePattern()}|${BOOLEAN_PATTERN}`)} then
+      concat(translate(value, '012345678', '999999999'), ${isOverTwelve('')}, ${isOverTwelve('\\d\\d?[-/]')})
+    else '' end`;
+  const cells = refs.map((ref) => `{ref: '${ref}', value: cast(${ref} as varchar)}`).join(', ');
+  const found = await session.query<[string, string, bigint]>(`
+    select ref, min(value), count(*) from (
+      select ref, ${trimSql('value')} as value from (select unnest([${cells}], recursive := true) from ${rows}) where value is not null)
+    where value <> '' group by ref, ${shape} order by all`);
+  return new Map(
+    refs.map((ref) => [
+      ref,
+      sampleOf(
+        found.filter((row) => row[0] === ref).map(([, value, count]) => [value, Number(count)]),
+        true,
+      ),
+    ]),
+  );
+}
+
+/** What at least half of the values look like. */
+export function guessFamily(sample: Sample): Family | 'code' | 'text' {
+  const half = Math.max(1, countWhere(sample, () => true) / 2);
+  if (countWhere(sample, looksLikeNumber) >= half)
+    return countWhere(sample, (value) => /^0\d+$/.test(value)) > 0 ? 'code' : 'number';
+  if (countWhere(sample, looksLikeTime) >= half) return 'time';
+  return countWhere(sample, looksLikeBoolean) >= half ? 'boolean' : 'text';
+}

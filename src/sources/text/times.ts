@@ -1,0 +1,137 @@
+import { isoTimeSql } from '../../expression/functions/conversions.ts';
+import { trimSql } from '../../expression/functions/text.ts';
+import { bindOnce, quoteText } from '../../expression/sql-text.ts';
+import { ISO_TIME_PATTERN } from '../../expression/time.ts';
+import { TIME } from '../../expression/types.ts';
+import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample } from './sample.ts';
+import { compileTimeFormat } from './time-formats.ts';
+
+/** ISO 8601, also as warehouses export it: with ` UTC`, or a space before the offset. */
+const ISO_PATTERN = `${ISO_TIME_PATTERN}(?: UTC| [+-]\\d\\d:?\\d\\d)?`;
+const isIso = matcher(ISO_PATTERN);
+
+/** The spellings that are recognised unasked. Of two that fit equally many values the first wins, unless they disagree. */
+const FORMATS = [
+  'YYYY-MM-DD',
+  'YYYY/MM/DD',
+  'YYYY.MM.DD',
+  'DD.MM.YYYY',
+  'DD/MM/YYYY',
+  'MM/DD/YYYY',
+  'DD-MM-YYYY',
+  'MM-DD-YYYY',
+  'DD MMM YYYY',
+  'DD-MMM-YYYY',
+  'DD MMMM YYYY',
+  'MMM DD YYYY',
+  'MMM DD, YYYY',
+  'MMMM DD, YYYY',
+  'YYYY-MM',
+];
+/** A two-digit year leaves the century open, so these are only ever suggested. */
+const SHORT_FORMATS = ['DD/MM/YY', 'MM/DD/YY', 'DD.MM.YY', 'DD-MMM-YY'];
+const COMPACT = 'YYYYMMDD';
+const isCompact = matcher('(?:19|20)\\d\\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01])');
+
+let spellings: { format: string; pattern: string; matches: (value: string) => boolean }[] | undefined;
+function knownSpellings(): NonNullable<typeof spellings> {
+  spellings ??= [...FORMATS, ...SHORT_FORMATS].map((format) => {
+    const { pattern } = compileTimeFormat(format);
+    return { format, pattern, matches: matcher(pattern) };
+  });
+  return spellings;
+}
+
+export function anyTimePattern(): string {
+  return [ISO_PATTERN, ...knownSpellings().map(({ pattern }) => pattern)].join('|');
+}
+
+export function looksLikeTime(value: string): boolean {
+  return (
+    isIso(value) || (value.length >= 6 && /\d\d/.test(value) && knownSpellings().some(({ matches }) => matches(value)))
+  );
+}
+
+/** Times that are stored as a count: its unit in microseconds, and where it starts. */
+const COUNTS: Record<string, { unit: number; start: string }> = {
+  excel: { unit: 86_400e6, start: '1899-12-30' },
+  unix: { unit: 1e6, start: '1970-01-01' },
+  unix_ms: { unit: 1e3, start: '1970-01-01' },
+};
+
+export function timeConversion(name: string, text: string, sample: Sample, declared?: string): Conversion | Doubt {
+  const format = declared ?? inferFormat(name, sample);
+  if (typeof format === 'object') return format;
+  if (format === undefined || /^iso/i.test(format)) return { type: TIME, sql: isoSql(text, sample) };
+  if (Object.hasOwn(COUNTS, format)) return { type: TIME, sql: countSql(text, format) };
+  const { pattern, strptime } = compileTimeFormat(format);
+  const sql = bindOnce(trimSql(text), (value) => {
+    const parsed = `try_strptime(${value}, [${strptime.map(quoteText).join(', ')}])`;
+    return `case when ${matchesSql(value, pattern)} then cast(${parsed} as timestamp) end`;
+  });
+  return { type: TIME, sql, note: declared ? undefined : `as ${format}` };
+}
+
+/** The spelling that fits most values. Undefined is ISO 8601. */
+function inferFormat(name: string, sample: Sample): string | Doubt | undefined {
+  const all = countWhere(sample, () => true);
+  const iso = countWhere(sample, isIso);
+  if (iso > 0 && iso === all) return undefined;
+
+  const ranked = knownSpellings()
+    .map((spelling) => ({ ...spelling, count: countWhere(sample, spelling.matches) }))
+    .sort((a, b) => b.count - a.count);
+  const [best] = ranked;
+  const doubt = (fits: (value: string) => boolean, question: string, formats: string[]): Doubt => ({
+    example: [...sample.values.keys()].find(fits) ?? '',
+    question,
+    setting: `columns: {${JSON.stringify(name).replace(/^"(\w+)"$/, '$1')}: {type: date, format: ${formats[0]}}}${formats
+      .slice(1)
+      .map((other) => ` (or ${other})`)
+      .join('')}`,
+  });
+
+  if (best && best.count > iso) {
+    const rival = ranked.find(
+      ({ format, count }) =>
+        count === best.count && format === best.format.replace(/^DD(.)MM\b/, 'MM$1DD') && format !== best.format,
+    );
+    if (rival) return doubt(best.matches, 'could be day first or month first', [best.format, rival.format]);
+    return SHORT_FORMATS.includes(best.format)
+      ? doubt(best.matches, 'has a two-digit year', [best.format])
+      : best.format;
+  }
+  if (iso > 0) return undefined;
+  if (countWhere(sample, isCompact) * 2 > all) return COMPACT;
+  const isCount = (value: string): boolean => /^\d{5,13}([.,]\d+)?$/.test(value);
+  if (countWhere(sample, isCount) * 2 > all) return doubt(isCount, 'is a number, not a date', Object.keys(COUNTS));
+  return sample.isComplete ? undefined : doubt(() => true, 'is not a date', ['DD/MM/YYYY']);
+}
+
+/** The forms of ISO 8601 that a plain cast reads correctly, as `like` patterns. A cast would drop an offset. */
+const CASTABLE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d{1,6})?(?:Z|\+00(?::00)?)?)?$/;
+
+/** Most values have the shape of the first, and testing for that is much cheaper than the full pattern. */
+function isoSql(text: string, sample: Sample): string {
+  const strict = bindOnce(`regexp_replace(replace(${trimSql(text)}, ' UTC', 'Z'), ' ([+-])', '\\1')`, isoTimeSql);
+  const usual = [...sample.values.keys()].find((value) => CASTABLE.test(value));
+  if (usual === undefined) return strict;
+  const shape = usual.replace(/\+.*|\d/g, (part) => (part.length > 1 ? part : '_'));
+  return `case when ${text} like '${shape}' then try_cast(${text} as timestamp) when ${text} is not null then ${strict} end`;
+}
+
+function countSql(text: string, format: string): string {
+  const { unit, start } = COUNTS[format] as { unit: number; start: string };
+  // A spreadsheet's fraction of a day is not exact, so it is read to the second.
+  const step = format === 'excel' ? 1e6 : 1;
+  return bindOnce(trimSql(text), (value) => {
+    const micros = `cast(cast(replace(${value}, ',', '.') as decimal(26, 12)) * ${unit / step} as bigint) * ${step}`;
+    return `case when regexp_full_match(${value}, '-?\\d{1,13}([.,]\\d+)?') then try(timestamp '${start}' + to_microseconds(${micros})) end`;
+  });
+}
+
+/** Why a declared format cannot be used, if it cannot. */
+export function timeFormatFault(format: string): string | undefined {
+  if (/^iso/i.test(format) || Object.hasOwn(COUNTS, format) || /yy|%[yc]/i.test(format)) return undefined;
+  return `the format "${format}" has no year. Write it like DD/MM/YYYY or YYYY-MM-DD HH:mm:ss, or as ${Object.keys(COUNTS).join(', ')}`;
+}

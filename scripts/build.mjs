@@ -15,7 +15,7 @@ writeFileSync(
   'export function parse(text: string, options: object): unknown;\n',
 );
 
-rmSync('dist', { recursive: true, force: true });
+rmSync('dist/lib', { recursive: true, force: true });
 
 // One CommonJS file starts faster than a graph of modules. Packages that few runs need stay outside it.
 await build({

@@ -40,6 +40,25 @@ export function bindOnce(value: string, body: (value: string) => string): string
   return `list_transform([${value}], lambda ${variable}: ${body(variable)})[1]`;
 }
 
+/** The engine runs a longer IN list of constants as a join. */
+const LONGEST_IN = 4;
+const LONGEST_SEARCHED = 48;
+
+/**
+ * Whether a value is among constants that are not null. It is never planned as a join, because a join gives up the
+ * order of rows, on which the row numbers of text files depend.
+ */
+export function amongSql(value: string, constants: readonly string[]): string {
+  if (constants.length <= LONGEST_IN) return `(${value} in (${constants.join(', ')}))`;
+  const isHashable = constants.length > LONGEST_SEARCHED && constants.every((constant) => constant.startsWith("'"));
+  return using(value, (subject) => {
+    const place = isHashable
+      ? `try_cast(${subject} as enum(${[...new Set(constants)].join(', ')}))`
+      : `list_position([${constants.join(', ')}], ${subject})`;
+    return `(case when ${subject} is not null then ${place} is not null end)`;
+  });
+}
+
 /** NaN is missing. */
 export function withoutNaN(float: string): string {
   // The engine expands nullif into a CASE that repeats its first argument.

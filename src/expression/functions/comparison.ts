@@ -1,5 +1,5 @@
 import type Big from 'big.js';
-import { using } from '../sql-text.ts';
+import { amongSql, decimalSql, quoteText, using } from '../sql-text.ts';
 import { BOOLEAN, type Type, type Value } from '../types.ts';
 import { atLeast, type FunctionDefinition, native, type Site, strictAt } from './definition.ts';
 import { sharedType } from './logic.ts';
@@ -63,6 +63,18 @@ function extremeOf(name: 'min' | 'max', sqlName: string, sign: 1 | -1): Function
   };
 }
 
+/** Past this many, numbers are looked up by their digits, which the engine can hash. */
+const MOST_NUMBERS_COMPARED = 48;
+
+function inSql([subject = '', ...list]: readonly string[], { args }: Site): string {
+  const values = args.slice(1).map((arg) => (arg.kind === 'literal' ? arg.value : null));
+  if (values.includes(null)) return using(subject, (a) => list.map((item) => `${a} = ${item}`).join(' or '));
+  const type = sharedType(args);
+  if (type.kind !== 'decimal' || list.length <= MOST_NUMBERS_COMPARED) return amongSql(subject, list);
+  const digits = values.map((value) => quoteText((value as Big).toFixed(type.scale)));
+  return amongSql(`cast(cast(${subject} as ${decimalSql(type)}) as varchar)`, digits);
+}
+
 export const comparisonFunctions: FunctionDefinition[] = [
   comparison('=', 'eq', (order) => order === 0),
   comparison('!=', 'neq', (order) => order !== 0),
@@ -94,7 +106,7 @@ export const comparisonFunctions: FunctionDefinition[] = [
     ],
     parameters: atLeast(2, 'same'),
     returns: BOOLEAN,
-    sql: ([a, ...list]) => `${a} in (${list.join(', ')})`,
+    sql: inSql,
     js: ([subject, ...list], site) => {
       const compare = comparatorAt(site);
       return (row) => {

@@ -1,7 +1,7 @@
 import Big from 'big.js';
 import { NUMBER_PATTERN, parseDecimal } from '../decimal.ts';
 import { FALSE_WORDS, parseBoolean, TRUE_WORDS } from '../literals.ts';
-import { decimalSql, quoteText, using } from '../sql-text.ts';
+import { amongSql, decimalSql, quoteText, using } from '../sql-text.ts';
 import { formatTime, ISO_TIME_PATTERN, parseTime } from '../time.ts';
 import { BOOLEAN, decimal, FLOAT, shapeOf, TEXT, TIME } from '../types.ts';
 import { QUOTIENT_SCALE } from './arithmetic.ts';
@@ -22,11 +22,10 @@ export function isoTimeSql(text: string): string {
 }
 
 export function booleanSql(text: string): string {
-  const list = (words: readonly string[]): string => words.map(quoteText).join(', ');
+  const isAmong = (word: string, words: readonly string[]): string => amongSql(word, words.map(quoteText));
   return using(
     `lower(${text})`,
-    (word) =>
-      `case when ${word} in (${list(TRUE_WORDS)}) then true when ${word} in (${list(FALSE_WORDS)}) then false end`,
+    (word) => `case when ${isAmong(word, TRUE_WORDS)} then true when ${isAmong(word, FALSE_WORDS)} then false end`,
   );
 }
 

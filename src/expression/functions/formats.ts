@@ -1,4 +1,4 @@
-import { bindOnce, quoteText, using } from '../sql-text.ts';
+import { amongSql, bindOnce, quoteText, using } from '../sql-text.ts';
 import { BOOLEAN } from '../types.ts';
 import { type FunctionDefinition, strict } from './definition.ts';
 import { COUNTRIES, CURRENCIES } from './iso-codes.ts';
@@ -27,7 +27,7 @@ function shaped(pattern: string, checkDigits?: Test): Test {
 }
 
 function listed(codes: readonly string[]): Test {
-  return { sql: (text) => `${text} in (${codes.map(quoteText).join(', ')})`, js: (text) => codes.includes(text) };
+  return { sql: (text) => amongSql(text, codes.map(quoteText)), js: (text) => codes.includes(text) };
 }
 
 /** Check digits are computed with A as 10, up to Z as 35. */

@@ -1,4 +1,4 @@
-import { quoteText } from '../../expression/sql-text.ts';
+import { amongSql, quoteText } from '../../expression/sql-text.ts';
 import type { Column, Dataset, MalformedLines, ReadOptions } from '../dataset.ts';
 import { QueryError, type Session } from '../duckdb/session.ts';
 import { inUtf8, readHead, rewriteAsUtf8 } from './bytes.ts';
@@ -108,10 +108,10 @@ class DelimitedFiles implements Dataset {
       compression = '${files[0]?.isGzip ? 'gzip' : 'none'}', buffer_size = ${2 * MAX_LINE_BYTES}, ${this.#rejects.readerOptions},
       columns = {${fields.map((field) => `${field}: 'varchar'`).join(', ')}})`;
 
-    const missing = ['', ...this.#nulls].map(quoteText).join(', ');
+    const missing = ['', ...this.#nulls].map(quoteText);
     const values = (this.#indexes.get(layout) ?? []).map((index, i) => {
       const text = layout.isSpaced && index > 0 ? `regexp_replace(f${index}, '^ ', '')` : `f${index}`;
-      return `${index < 0 ? 'cast(null as varchar)' : `case when ${text} in (${missing}) then null else ${text} end`} as c${i}`;
+      return `${index < 0 ? 'cast(null as varchar)' : `case when ${amongSql(text, missing)} then null else ${text} end`} as c${i}`;
     });
     // This reads every field, which is also what makes the reader check every byte's encoding.
     const blank = layout.isSpaced ? "trim(%) <> ''" : "% <> ''";

@@ -1,5 +1,5 @@
 import { AssayError } from '../../expression/errors.ts';
-import { quoteText } from '../../expression/sql-text.ts';
+import { amongSql, quoteText } from '../../expression/sql-text.ts';
 import { TEXT } from '../../expression/types.ts';
 import type { Column, Dataset, ReadOptions } from '../dataset.ts';
 import { QueryError, type Session } from '../duckdb/session.ts';
@@ -63,9 +63,9 @@ class JsonFiles implements Dataset {
     const shapes = await this.#session
       .query<[string, bigint]>(`
         select shape, count(*) from (
-          select json_structure(json) as shape, json_type(json) as kind ${limit ? ', row_number() over () as at' : ', 0 as at'}
+          select json_structure(json) as shape, json_type(json) as kind ${limit ? ', row_number() over () as seen' : ', 0 as seen'}
           from (select json from ${this.#unwrapped('json')} ${limit ? `limit ${limit}` : ''}))
-        where kind <> 'OBJECT' or shape <> '"JSON"' group by shape order by min(at), shape`)
+        where kind <> 'OBJECT' or shape <> '"JSON"' group by shape order by min(seen), shape`)
       .catch((error: unknown) => {
         throw this.#clarified(error);
       });
@@ -131,7 +131,7 @@ class JsonFiles implements Dataset {
         structure === 'integer' || structure === 'number' ? 'number' : structure === 'boolean' ? structure : undefined;
       const missing = [...(json === 'number' ? ['NaN'] : []), ...(this.#options.nulls ?? [])].map(quoteText);
       columns.push({ ...column, json });
-      selected.push(missing.length > 0 ? `case when ${text} not in (${missing.join(', ')}) then ${text} end` : text);
+      selected.push(missing.length > 0 ? `case when not ${amongSql(text, missing)} then ${text} end` : text);
     };
     for (const [key, member] of root) visit([key], member);
     if (columns.length > MAX_COLUMNS)

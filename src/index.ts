@@ -17,7 +17,7 @@ export type {
   Status,
   SuiteResult,
 } from './checks/results.ts';
-export type { Key, KeyedBreach } from './checks/run/breaches.ts';
+export type { Key, KeyedBreach } from './checks/run/keys.ts';
 export type { Progress } from './checks/run/progress.ts';
 export { DefinitionError } from './checks/suite/problems.ts';
 export type { CheckDefinition, SuiteDefinition } from './checks/suite/schemas.ts';

@@ -38,6 +38,8 @@ export interface Dataset {
     /** The refs of the columns that have few distinct values. */
     repetitiveColumns?(): Promise<Set<string>>;
   };
+  /** About how much text a read parses. */
+  readonly bytes?: number;
   /** What was inferred in reading it. */
   readonly notes: readonly string[];
   /** Whether its values are text that people typed, which has no types of its own. */

@@ -1,6 +1,5 @@
 import { call } from '../expression/call.ts';
 import { AssayError, suggest } from '../expression/errors.ts';
-import { trimSql } from '../expression/functions/text.ts';
 import { matchName } from '../expression/names.ts';
 import { printed } from '../expression/overloads.ts';
 import { toSql } from '../expression/to-sql.ts';
@@ -18,7 +17,7 @@ import type { Session } from './duckdb/session.ts';
 import { Reread } from './reread.ts';
 import { Converter } from './text/converter.ts';
 import { NAN_PATTERN } from './text/numbers.ts';
-import { matchesSql } from './text/sample.ts';
+import { type Conversion, matchesSql } from './text/sample.ts';
 
 export const FAMILIES: Record<ColumnType, Family | undefined> = {
   text: undefined,
@@ -38,7 +37,7 @@ export class Table {
   readonly #masked: readonly string[];
   readonly #converter: Converter;
   /** Converted columns by ref. Each is computed once per row, however many checks read it. */
-  readonly #derived = new Map<string, { sql: string; field: Field; note?: string }>();
+  readonly #derived = new Map<string, Conversion & { field: Field }>();
 
   constructor(session: Session, dataset: Dataset, location: DatasetLocation, masked: readonly string[]) {
     this.dataset = dataset;
@@ -162,8 +161,12 @@ export class Table {
   /** `rows` with the converted columns added. The engine drops those that a query does not use. */
   relation(rows: string = this.dataset.rows, only?: Column): string {
     const wanted = [...this.#derived].filter(([, { field }]) => !only || field.name === only.name);
-    const derived = wanted.map(([ref, { sql }]) => `, ${sql} as ${ref}`);
-    return derived.length > 0 ? `(select *${derived.join('')} from ${rows})` : rows;
+    const prepared = wanted.flatMap(([, { prepared: value }]) => (value ? `${value.sql} as ${value.name}` : []));
+    const converted = wanted.map(([ref, { sql }]) => `${sql} as ${ref}`);
+    return [prepared, converted].reduce(
+      (inner, layer) => (layer.length > 0 ? `(select *, ${layer.join(', ')} from ${inner})` : inner),
+      rows,
+    );
   }
 
   get notes(): string[] {
@@ -188,14 +191,24 @@ export class Table {
     if (known) return known.field;
 
     const declared = this.declaration(column);
-    const { type, sql, note } = this.#converter.convert(column, text.ref, family, declared, this.isMasked(column));
+    const conversion = this.#converter.convert(column, text.ref, family, declared, this.isMasked(column));
     const value =
       declared?.type === 'integer' && family === 'number' ? `(case when ${ref} = floor(${ref}) then ${ref} end)` : ref;
-    const isNaN = family === 'number' ? matchesSql(trimSql(text.ref), NAN_PATTERN) : 'false';
-    const failed = `(case when ${value} is null and ${text.ref} is not null then not ${isNaN} else false end)`;
+    const hasNoValue = `${value} is null and ${text.ref} is not null`;
+    const failed =
+      family === 'number'
+        ? `(case when ${hasNoValue} then not ${matchesSql(text.ref, `\\s*${NAN_PATTERN}\\s*`)} else false end)`
+        : `(${hasNoValue})`;
     const unconvertible: Field = { kind: 'field', name: column.name, type: BOOLEAN, ref: failed };
-    const field: Field = { kind: 'field', name: column.name, type, ref: value, asTyped: text, unconvertible };
-    this.#derived.set(ref, { sql, field, note });
+    const field: Field = {
+      kind: 'field',
+      name: column.name,
+      type: conversion.type,
+      ref: value,
+      asTyped: text,
+      unconvertible,
+    };
+    this.#derived.set(ref, { ...conversion, field });
     return field;
   }
 

@@ -39,15 +39,15 @@ export const outliers = defineKind({
           method === 'iqr'
             ? [quartile('0.25'), quartile('0.75'), 'high - low']
             : [`avg(${x})`, `avg(${x})`, `stddev_samp(${x})`];
-        const isFinite = value.type.kind === 'float' ? `isfinite(${x})` : 'true';
+        const isBounded = value.type.kind === 'float' ? `isfinite(${x})` : 'true';
         const reach = `${toSql(literal(factor))} * spread`;
         const shown = (fence: string): string => `printf('%.10g', cast(${fence} as double))`;
         return {
           from: `${passed} as r left join (
               select ${[...groups, `${low} as low`, `${high} as high`, `${spread} as spread`].join(', ')}
-              from ${passed} where ${isFinite} ${groups.length > 0 ? `group by ${groups.join(', ')}` : ''}) as fences
+              from ${passed} where ${isBounded} ${groups.length > 0 ? `group by ${groups.join(', ')}` : ''}) as fences
             on ${sameColumns('r', 'fences', groups)}
-            where not ${isFinite} or (${method === 'iqr' ? 'true' : 'spread > 0'} and ${x} not between low - ${reach} and high + ${reach})`,
+            where not ${isBounded} or (${method === 'iqr' ? 'true' : 'spread > 0'} and ${x} not between low - ${reach} and high + ${reach})`,
           note: table.isMasked(table.column(column[0]))
             ? undefined
             : `'outside ' || ${shown(`low - ${reach}`)} || ' to ' || ${shown(`high + ${reach}`)}`,

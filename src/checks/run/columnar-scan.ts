@@ -13,7 +13,8 @@ const CHECKS_PER_SHARED_QUERY = 100;
  * columns, whose filter the reader can often answer from statistics.
  */
 export async function scanColumns(request: ScanRequest, columnar: NonNullable<Dataset['columnar']>): Promise<Scan> {
-  const { session, table, plans, scope, focus = 'true', printedRow } = request;
+  const { session, table, plans, scope, printedRow } = request;
+  const focus = request.focus?.has(request.focus.key) ?? 'true';
   const slots = new Slots(request);
   const source = table.relation();
   const verdicts = (some: readonly Plan[]): string[] =>

@@ -74,7 +74,7 @@ async function countBatch(
     const [breaches = 0, skipped = 0, outside = 0] = row.slice(4 * i, 4 * i + 3).map(Number);
     let positions = (row[4 * i + 3] ?? []) as bigint[];
     if (batch.isWeighted && breaches > 0 && sample > 0) {
-      const first = `select pos from ${breachingRows(plan, scan)} limit ${Math.min(sample, breaches)}`;
+      const first = `select pos from ${breachingRows(plan, scan)} order by pos limit ${Math.min(sample, breaches)}`;
       positions = (await session.query<[bigint]>(first)).flat();
     }
     Object.assign(tallies.get(plan) as Tally, {

@@ -22,7 +22,6 @@ export interface Measured {
 
 export interface Measuring extends ScanRequest {
   readonly attempts: Attempts;
-  readonly sample: number;
   /** Narrows breaches that are not rows of the dataset to those in focus. */
   focusStrays(strays: Strays): Strays;
 }

@@ -4,13 +4,13 @@ import type { Session } from '../../sources/duckdb/session.ts';
 import { openTable } from '../../sources/open.ts';
 import { Attempts } from '../../sources/reread.ts';
 import type { Table } from '../../sources/table.ts';
-import type { CheckContext, Strays } from '../kinds/definition.ts';
+import type { CheckContext } from '../kinds/definition.ts';
 import { type CheckResult, type SuiteResult, worstStatus } from '../results.ts';
 import type { Check, Suite } from '../suite/suite.ts';
-import { type Key, type KeyedBreach, keyAmong, keySql, streamKeys } from './breaches.ts';
 import { createContext } from './context.ts';
 import { exportBreaches } from './export.ts';
 import { judgeGroups } from './groups.ts';
+import { focusOn, type Key, type KeyedBreach, streamKeys } from './keys.ts';
 import { type Measured, measureAll } from './measure.ts';
 import {
   checkErrorResult,
@@ -163,30 +163,4 @@ function keyColumns(suite: Suite, table: Table): Column[] {
   if (masked)
     throw new AssayError(`"${masked.name}" is the key, which names records in reports, so it cannot be masked`);
   return key;
-}
-
-/** Narrows a run to the records with these keys. */
-async function focusOn(
-  keys: readonly Key[] | undefined,
-  key: readonly Column[],
-  session: Session,
-): Promise<{ focus?: string; focusStrays(strays: Strays): Strays }> {
-  if (!keys) return { focusStrays: (strays) => strays };
-  if (keys.some(({ length }) => length !== key.length))
-    throw new AssayError(`each key must have ${key.length} values, one for each key column`);
-  const table = await session.storeText(key.length, keys);
-  const wanted = `select to_json([${key.map((_, i) => `wanted.c${i}`).join(', ')}]) from ${table} as wanted`;
-  const isWanted = (columns: readonly Column[]): string => `(to_json(${keySql(columns)}) in (${wanted}))`;
-  return {
-    focus: isWanted(key),
-    focusStrays(strays) {
-      const own = keyAmong(strays.dataset.columns, key);
-      return own
-        ? {
-            ...strays,
-            dataset: { ...strays.dataset, rows: `(select * from ${strays.dataset.rows} where ${isWanted(own)})` },
-          }
-        : strays;
-    },
-  };
 }

@@ -2,8 +2,8 @@ import { fromDate } from '../../expression/time.ts';
 import type { Engine } from '../../sources/duckdb/engine.ts';
 import { type RunResult, type SuiteResult, worstStatus } from '../results.ts';
 import type { Suite } from '../suite/suite.ts';
-import type { Key, KeyedBreach } from './breaches.ts';
 import { fileStem } from './export.ts';
+import type { Key, KeyedBreach } from './keys.ts';
 import { type OnProgress, withProgress } from './progress.ts';
 import { runSuite } from './run-suite.ts';
 

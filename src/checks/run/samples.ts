@@ -95,7 +95,7 @@ export async function sampleOf(
 
   const columns = strayColumns(measured);
   const rows = await session.query<(string | null)[]>(
-    `select ${columns.map(printSql).join(', ')} from ${strays.dataset.rows} limit ${size - sample.length}`,
+    `select ${columns.map(printSql).join(', ')} from ${strays.dataset.rows} order by pos limit ${size - sample.length}`,
   );
   return [
     ...sample,

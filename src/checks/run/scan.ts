@@ -10,14 +10,23 @@ export const BREACHED = 1;
 export const SKIPPED = 2;
 export const OUTSIDE = 3;
 
+/** The records that a run is about, if not all. The others only serve for comparison. */
+export interface Focus {
+  /** SQL for a row's key. */
+  readonly key: string;
+  /** SQL for whether a key is in focus. It may be a join. */
+  has(key: string): string;
+}
+
 export interface ScanRequest {
   readonly session: Session;
   readonly table: Table;
   readonly plans: readonly Plan[];
   /** The suite's own `where`. */
   readonly scope?: Expression;
-  /** SQL for the rows that the run is about, if not all. The others only serve for comparison. */
-  readonly focus?: string;
+  readonly focus?: Focus;
+  /** How many breaches each check shows. */
+  readonly sample: number;
   /** SQL for a row as it is shown: a JSON array of texts. */
   readonly printedRow: string;
 }

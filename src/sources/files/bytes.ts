@@ -1,4 +1,4 @@
-import { closeSync, createReadStream, createWriteStream, openSync, readSync } from 'node:fs';
+import { closeSync, createReadStream, createWriteStream, openSync, readSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { AssayError, messageOf } from '../../expression/errors.ts';
@@ -61,7 +61,7 @@ export async function rewriteAsUtf8(file: DataFile, encoding: string | undefined
   await pipeline(texts, createWriteStream(target, decoder ? 'utf8' : 'latin1')).catch((error: unknown) => {
     throw error instanceof AssayError ? error : new AssayError(`cannot read ${file.label}: ${messageOf(error)}`);
   });
-  return { label: file.label, path: target, isGzip: false };
+  return { label: file.label, path: target, isGzip: false, bytes: statSync(target).size };
 }
 
 /** The file itself, or a UTF-8 copy if it has another encoding. */

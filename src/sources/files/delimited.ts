@@ -4,7 +4,7 @@ import { QueryError, type Session } from '../duckdb/session.ts';
 import { inUtf8, readHead, rewriteAsUtf8 } from './bytes.ts';
 import { mergeHeaders } from './header.ts';
 import { detectLayout, type Layout } from './layout.ts';
-import { type DataFile, pathsSql, runsOf } from './locate.ts';
+import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
 import { MAX_LINE_BYTES, Rejects } from './rejects.ts';
 
 export async function openDelimited(
@@ -35,6 +35,7 @@ class DelimitedFiles implements Dataset {
   readonly isText = true;
   readonly columns: readonly Column[];
   readonly files: readonly string[];
+  readonly bytes: number;
   readonly notes: readonly string[];
   readonly mayUseDecimalComma: boolean;
   readonly #session: Session;
@@ -56,6 +57,7 @@ class DelimitedFiles implements Dataset {
         ? [`took line ${titleRows + 1} as the header, and what is above it as a title (read.skip overrides this)`]
         : [];
     this.mayUseDecimalComma = layouts.some(({ delimiter }) => delimiter === ';');
+    this.bytes = textBytes(files);
     this.#session = session;
     this.#files = files;
     this.#layouts = layouts;
@@ -114,8 +116,8 @@ class DelimitedFiles implements Dataset {
       return `${index < 0 ? 'cast(null as varchar)' : `case when ${amongSql(text, missing)} then null else ${text} end`} as c${i}`;
     });
     // This reads every field, which is also what makes the reader check every byte's encoding.
-    const blank = layout.isSpaced ? "trim(%) <> ''" : "% <> ''";
-    const isRow = fields.length > 1 ? fields.map((field) => blank.replace('%', field)).join(' or ') : 'f0 is not null';
+    const [first, ...others] = fields.map((field) => `${layout.isSpaced ? `trim(${field})` : field} <> ''`);
+    const isRow = others.length > 0 ? `case when ${first} then true else ${others.join(' or ')} end` : 'f0 is not null';
     const file = this.files.length > 1 ? `cast(file_index as integer) + ${firstFile}` : '0';
     return `select ${values.join(', ')}, ${file} as file from ${reader} where ${isRow}`;
   }

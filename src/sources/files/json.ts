@@ -6,7 +6,7 @@ import { QueryError, type Session } from '../duckdb/session.ts';
 import { inUtf8 } from './bytes.ts';
 import { MAX_COLUMNS } from './header.ts';
 import { mergeStructures, nestedType, parseStructure, type Structure } from './json-structure.ts';
-import { type DataFile, pathsSql, runsOf } from './locate.ts';
+import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
 
 const RECORDS_EXAMINED = 20_000;
 const MAX_RECORD_BYTES = 256 * 1024 * 1024;
@@ -34,6 +34,7 @@ const WITH_EXACT_NUMBERS = `case when regexp_matches(json, '[0-9.]{17}') then
 class JsonFiles implements Dataset {
   readonly isText = true;
   readonly files: readonly string[];
+  readonly bytes: number;
   columns: readonly Column[] = [];
   notes: readonly string[] = [];
   rows = '';
@@ -45,6 +46,7 @@ class JsonFiles implements Dataset {
 
   constructor(session: Session, files: readonly DataFile[], options: ReadOptions) {
     this.files = files.map(({ label }) => label);
+    this.bytes = textBytes(files);
     this.#session = session;
     this.#options = options;
     const isLines = (file: DataFile): boolean => /\.(jsonl|ndjson)(\.gz)?$/i.test(file.label);

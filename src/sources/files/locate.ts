@@ -10,6 +10,7 @@ export interface DataFile {
   readonly label: string;
   readonly path: string;
   readonly isGzip: boolean;
+  readonly bytes: number;
 }
 
 const FORMATS: Record<string, FileFormat> = {
@@ -55,8 +56,7 @@ export async function locateFiles(pattern: string, folder: string): Promise<{ fo
     if (formatOf(label) !== format)
       throw new AssayError(`${pattern} matches files of two formats: ${labels[0]} and ${label}`);
     const file = path.resolve(folder, label);
-    refuseUnreadable(file, label);
-    return { label, path: file, isGzip: /\.gz$/i.test(label) };
+    return { label, path: file, isGzip: /\.gz$/i.test(label), bytes: sizeOfReadable(file, label) };
   });
   return { format, files };
 }
@@ -86,7 +86,7 @@ async function expand(pattern: string, folder: string): Promise<string[]> {
   return names;
 }
 
-function refuseUnreadable(file: string, label: string): void {
+function sizeOfReadable(file: string, label: string): number {
   const stats = statSync(file);
   if (!stats.isFile()) throw new AssayError(`${label} is not a regular file. Save a pipe's output first`);
   if (stats.size === 0) throw new AssayError(`${label} is empty (0 bytes)`);
@@ -95,6 +95,13 @@ function refuseUnreadable(file: string, label: string): void {
   } catch {
     throw new AssayError(`cannot read ${label}: permission denied`);
   }
+  return stats.size;
+}
+
+const USUAL_GZIP_RATIO = 5;
+
+export function textBytes(files: readonly DataFile[]): number {
+  return files.reduce((sum, { bytes, isGzip }) => sum + bytes * (isGzip ? USUAL_GZIP_RATIO : 1), 0);
 }
 
 /** A list of exact paths. The engine would take their brackets and stars as a glob. */

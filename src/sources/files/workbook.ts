@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { AssayError, messageOf, suggest } from '../../expression/errors.ts';
 import { matchName } from '../../expression/names.ts';
 import type { Dataset, ReadOptions } from '../dataset.ts';
@@ -7,6 +8,7 @@ import { findHeader, type Header, headerOf, isBlankRow, mergeHeaders } from './h
 import type { DataFile } from './locate.ts';
 
 const ROWS_EXAMINED = 40;
+const MAX_UNPACKED_BYTES = 500_000_000;
 /** What a spreadsheet shows and computes with. Further digits are noise from binary storage. */
 const SHEET_DIGITS = 15;
 
@@ -53,11 +55,14 @@ async function readSheet(file: DataFile, options: ReadOptions): Promise<Sheet> {
     /^-?\d+$/.test(digits)
       ? digits
       : String(Number(Number(digits).toPrecision(SHEET_DIGITS))).replace('.', options.decimal ?? '.');
-  const sheets = await readWorkbook(file.path, { trim: false, parseNumber }).catch((error: unknown) => {
-    throw new AssayError(
-      `${file.label} is not a whole .xlsx workbook; it may be truncated or have a password: ${messageOf(error)}`,
-    );
-  });
+  const sheets = await withErrorCellsAsText(file)
+    .then((bytes) => readWorkbook(bytes, { trim: false, parseNumber }))
+    .catch((error: unknown) => {
+      if (error instanceof AssayError) throw error;
+      throw new AssayError(
+        `${file.label} is not a whole .xlsx workbook; it may be truncated or have a password: ${messageOf(error)}`,
+      );
+    });
 
   const names = sheets.map(({ sheet }) => sheet);
   const wanted = options.sheet ?? sheets.find(({ data }) => data.length > 0)?.sheet ?? 1;
@@ -77,6 +82,29 @@ async function readSheet(file: DataFile, options: ReadOptions): Promise<Sheet> {
     notes.push(`took row ${at + 1} as the header, and what is above it as a title (read.skip overrides this)`);
   }
   return { header: headerOf(options.header === false ? first.map(() => '') : first, data), rows: data, notes };
+}
+
+/** The reader takes a cell such as #DIV/0! for an empty one, which would pass unseen. Retyped as text, it is judged. */
+async function withErrorCellsAsText(file: DataFile): Promise<Buffer> {
+  const { unzipSync, zipSync } = await import('fflate');
+  let unpacked = 0;
+  const parts = unzipSync(await readFile(file.path), {
+    filter({ name, originalSize }) {
+      const isRead = /\.(xml|rels)$/i.test(name);
+      unpacked += isRead ? originalSize : 0;
+      if (unpacked > MAX_UNPACKED_BYTES)
+        throw new AssayError(
+          `${file.label} unpacks to more than the limit of ${MAX_UNPACKED_BYTES / 1e6} MB. Save it as CSV`,
+        );
+      return isRead;
+    },
+  });
+  for (const [name, bytes] of Object.entries(parts)) {
+    const xml = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    if (!xml.includes(' t="e"')) continue;
+    parts[name] = Buffer.from(xml.toString('latin1').replace(/(<(?:\w+:)?c\s[^>]*?)\bt="e"/g, '$1t="str"'), 'latin1');
+  }
+  return Buffer.from(zipSync(parts, { level: 0 }).buffer);
 }
 
 function cellText(cell: unknown): string {

@@ -51,7 +51,7 @@ export class Converter {
     const outcome: Conversion | Doubt =
       family === 'time'
         ? timeConversion(column.name, text, sample, declared?.format)
-        : numberConversion(text, sample, {
+        : numberConversion(column.ref, text, sample, {
             mark: column.json ? '.' : this.#options.decimal,
             mayUseDecimalComma: this.#dataset.mayUseDecimalComma,
             asFloat: declared?.type === 'float',

@@ -33,7 +33,12 @@ export interface NumberOptions {
   asFloat?: boolean;
 }
 
-export function numberConversion(text: string, sample: Sample, options: NumberOptions): Conversion | Doubt {
+export function numberConversion(
+  ref: string,
+  text: string,
+  sample: Sample,
+  options: NumberOptions,
+): Conversion | Doubt {
   const found = options.mark ?? inferMark(sample, options.mayUseDecimalComma ?? false);
   if (typeof found === 'object') return found;
   const mark = found ?? '.';
@@ -45,13 +50,13 @@ export function numberConversion(text: string, sample: Sample, options: NumberOp
   const unforeseen = `error('${UNFORESEEN_NUMBER}')`;
 
   // The engine's casts round, and take 0x10 and 1_000, so only text of a known shape reaches them.
-  const type = shape ? (shape.scale === 0 && shape.digits <= 18 ? 'bigint' : decimalSql(shape)) : 'double';
+  const type = shape ? decimalSql(shape) : 'double';
   const fraction = shape?.scale === 0 ? '' : `(?:[${mark}]\\d{1,${shape?.scale ?? 99}})?`;
   const usual = `regexp_full_match(${text}, '-?\\d{1,${shape?.digits ?? 99}}${fraction}')`;
   const unusual = bindOnce(trimSql(text), (value) => {
     const digits = bare(value);
     const isSure = sample.isComplete || !shape;
-    const converted = `cast(${shape ? `cast(${digits} as ${decimalSql(decimal(MAX_PRECISION, shape.scale))})` : digits} as ${type})`;
+    const converted = `cast(${digits} as ${type})`;
     const fits = shape && `regexp_full_match(${digits}, '[-+]?\\d{0,${shape.digits}}(?:\\.\\d{0,${shape.scale}}0*)?')`;
     const arms = [
       `when ${matchesSql(value, pattern)} then ${isSure ? converted : `case when ${fits} then ${converted} else ${unforeseen} end`}`,
@@ -62,11 +67,26 @@ export function numberConversion(text: string, sample: Sample, options: NumberOp
     ];
     return `case ${arms.join(' ')} end`;
   });
+  const quick = `${ref}_cast`;
+  const isQuick = shape && mark === '.' && shape.digits + shape.scale <= FAST_PRECISION;
+  const first = isQuick ? `when ${isCastExact(text, quick, shape.scale)} then ${quick}` : '';
   return {
     type: shape ?? FLOAT,
-    sql: `case when ${usual} then cast(${withPoint(text)} as ${type}) when ${text} is not null then ${unusual} end`,
+    prepared: isQuick ? { name: quick, sql: `try_cast(${text} as ${type})` } : undefined,
+    sql: `case ${first} when ${usual} then cast(${withPoint(text)} as ${type}) when ${text} is not null then ${unusual} end`,
     note: mark === ',' && !options.mark ? 'with a decimal comma' : undefined,
   };
+}
+
+/**
+ * A test that is much cheaper than a pattern, and that most values pass. Text that a cast rounded has more digits than
+ * the result can hold, so a cast was exact if the text is no longer than the result's sign, digits, point and places.
+ */
+function isCastExact(text: string, cast: string, scale: number): string {
+  const wholeDigits = `strlen(${text}) - cast(${cast} < 0 as integer) - ${scale > 0 ? scale + 1 : 0}`;
+  const leastOfThatLength = Array.from({ length: FAST_PRECISION - scale }, (_, i) => 10n ** BigInt(i));
+  const isLongEnough = `abs(${cast}) >= cast([${leastOfThatLength.join(', ')}] as decimal(${FAST_PRECISION}, ${scale})[])[greatest(1, ${wholeDigits})]`;
+  return `${isLongEnough} and not contains(${text}, '_')`;
 }
 
 /** The mark that more values need. Undefined where no value has one. */

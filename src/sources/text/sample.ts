@@ -32,6 +32,8 @@ export interface Conversion {
   readonly type: Type;
   /** The converted value; null where it does not convert. */
   readonly sql: string;
+  /** A value that `sql` uses several times, to be computed first under this name. */
+  readonly prepared?: { name: string; sql: string };
   readonly note?: string;
 }
 

@@ -108,16 +108,18 @@ function inferFormat(name: string, sample: Sample): string | Doubt | undefined {
   return sample.isComplete ? undefined : doubt(() => true, 'is not a date', ['DD/MM/YYYY']);
 }
 
-/** The forms of ISO 8601 that a plain cast reads correctly, as `like` patterns. A cast would drop an offset. */
-const CASTABLE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d:\d\d(?:\.\d{1,6})?(?:Z|\+00(?::00)?)?)?$/;
+const IN_UTC = /^\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d(:\d\d)?(\.\d{1,6})?(Z| UTC|\+00(?::?00)?)?)?$/;
 
-/** Most values have the shape of the first, and testing for that is much cheaper than the full pattern. */
+/** Most values have the shape of the first, and parsing just that is much cheaper than the full pattern. */
 function isoSql(text: string, sample: Sample): string {
   const strict = bindOnce(`regexp_replace(replace(${trimSql(text)}, ' UTC', 'Z'), ' ([+-])', '\\1')`, isoTimeSql);
-  const usual = [...sample.values.keys()].find((value) => CASTABLE.test(value));
+  const [usual, separator, seconds, fraction, zone = ''] =
+    IN_UTC.exec([...sample.values.keys()].find((value) => IN_UTC.test(value)) ?? '') ?? [];
   if (usual === undefined) return strict;
-  const shape = usual.replace(/\+.*|\d/g, (part) => (part.length > 1 ? part : '_'));
-  return `case when ${text} like '${shape}' then try_cast(${text} as timestamp) when ${text} is not null then ${strict} end`;
+  const format = `%Y-%m-%d${separator ? `${separator}%H:%M` : ''}${seconds ? ':%S' : ''}${fraction ? '.%f' : ''}${zone}`;
+  // The parser alone would take a short year, and the word "infinity".
+  const quick = `case when strlen(${text}) = ${usual.length} and ${text} between '1' and ':' then try_strptime(${text}, '${format}') end`;
+  return `coalesce(${quick}, case when ${text} is not null then ${strict} end)`;
 }
 
 function countSql(text: string, format: string): string {

@@ -3,6 +3,7 @@ import { execSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import peggy from 'peggy';
+import { bundledLicences } from './licences.mjs';
 
 const parser = peggy.generate(readFileSync('src/expression/grammar.peggy', 'utf8'), {
   output: 'source',
@@ -18,7 +19,7 @@ writeFileSync(
 rmSync('dist/lib', { recursive: true, force: true });
 
 // One CommonJS file starts faster than a graph of modules. Packages that few runs need stay outside it.
-await build({
+const { metafile } = await build({
   entryPoints: ['src/cli/main.ts'],
   outfile: 'dist/assay.cjs',
   bundle: true,
@@ -29,8 +30,10 @@ await build({
   mainFields: ['module', 'main'],
   external: ['@duckdb/node-bindings', 'read-excel-file', 're2js', 'cli-progress', 'string-width'],
   define: { 'import.meta.url': '__filename', 'import.meta.dirname': '__dirname' },
+  metafile: true,
   logLevel: 'warning',
 });
+writeFileSync('dist/THIRD_PARTY_LICENSES.txt', bundledLicences(metafile));
 
 execSync('tsc -p tsconfig.build.json', { stdio: 'inherit' });
 copyFileSync('src/expression/grammar.generated.js', 'dist/lib/expression/grammar.generated.js');

@@ -12,7 +12,7 @@ assert.deepEqual(
   run.suites[0]?.results.map(({ breaches }) => breaches),
   [0, 1, 0],
 );
-assert.match(prettyReport(run, { color: false, width: 100 }), /between\(weight\)/);
+assert.match(await prettyReport(run, { color: false, width: 100 }), /between\(weight\)/);
 
 // @ts-expect-error The types know each kind's options.
 suite.checks.push({ between: { column: 'weight', minimum: 0 } });

@@ -89,7 +89,9 @@ export class Table {
     );
     const mayBeMisread =
       this.dataset.isText && !advice.includes('Did you mean') && !this.dataset.columns.some(({ json }) => json);
-    const settings = mayBeMisread ? ' If those are not its column names, set read.skip or read.delimiter.' : '';
+    const settings = mayBeMisread
+      ? ' If those are not its column names, set read.skip, read.delimiter or read.sheet.'
+      : '';
     return new AssayError(`${this.label} has no column "${name}".${advice}${settings}`);
   }
 

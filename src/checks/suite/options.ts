@@ -197,7 +197,7 @@ export function readOptions() {
     skip: optional(wholeNumber('Rows above the header. Default: a title is detected.', 10_000)),
     header: optional(flag('Whether there is a header. Without one, the columns are column1, column2 and so on.')),
     sheet: optional(
-      option(scalar(), 'a name, or a number from 1', 'The sheet of a workbook. Default: the first that has cells.'),
+      option(scalar(), 'a name, or a number from 1', 'The sheet of a workbook. Default: the first that holds a table.'),
     ),
     records: optional(text('In JSON, the dotted path of the array that holds the records.')),
   };

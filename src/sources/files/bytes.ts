@@ -15,7 +15,7 @@ export function readHead(file: DataFile): string {
   try {
     const bytes = buffer.subarray(0, readSync(descriptor, buffer));
     const plain = file.isGzip ? gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }) : bytes;
-    return plain.toString('utf8', 0, HEAD_BYTES).replace(/^\uFEFF/, '');
+    return plain.toString('utf8', 0, HEAD_BYTES);
   } catch (error) {
     throw new AssayError(`cannot read ${file.label}: ${messageOf(error)}`);
   } finally {

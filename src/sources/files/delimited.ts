@@ -17,7 +17,7 @@ export async function openDelimited(
   let previous: { start: string; layout: Layout } | undefined;
   for (const original of files) {
     const file = await inUtf8(original, options.encoding, session);
-    const head = readHead(file);
+    const head = readHead(file).replace(/^\uFEFF/, '');
     // Parts of one export begin alike, which saves examining each.
     if (!previous || previous.layout.unused.length > 0 || !head.startsWith(previous.start)) {
       const layout = detectLayout(file, head, options);

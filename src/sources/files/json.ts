@@ -3,7 +3,7 @@ import { amongSql, quoteText } from '../../expression/sql-text.ts';
 import { TEXT } from '../../expression/types.ts';
 import type { Column, Dataset, ReadOptions } from '../dataset.ts';
 import { QueryError, type Session } from '../duckdb/session.ts';
-import { inUtf8 } from './bytes.ts';
+import { inUtf8, readHead, rewriteAsUtf8 } from './bytes.ts';
 import { MAX_COLUMNS } from './header.ts';
 import { mergeStructures, nestedType, parseStructure, type Structure } from './json-structure.ts';
 import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
@@ -13,7 +13,15 @@ const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 
 export async function openJson(session: Session, files: readonly DataFile[], options: ReadOptions): Promise<Dataset> {
   const readable: DataFile[] = [];
-  for (const file of files) readable.push(await inUtf8(file, options.encoding, session));
+  for (const file of files) {
+    // The JSON reader refuses a byte order mark, which decoding drops.
+    const isMarked = options.encoding === undefined && readHead(file).startsWith('\uFEFF');
+    readable.push(
+      await (isMarked
+        ? rewriteAsUtf8(file, 'utf-8', session.temporaryFile())
+        : inUtf8(file, options.encoding, session)),
+    );
+  }
   const dataset = new JsonFiles(session, readable, options);
   await dataset.examine(RECORDS_EXAMINED);
   return dataset;
@@ -49,10 +57,9 @@ class JsonFiles implements Dataset {
     this.bytes = textBytes(files);
     this.#session = session;
     this.#options = options;
-    const isLines = (file: DataFile): boolean => /\.(jsonl|ndjson)(\.gz)?$/i.test(file.label);
-    const selects = runsOf(files, (file) => `${file.isGzip} ${isLines(file)}`).map(({ first, files: run }) => {
+    const selects = runsOf(files, (file) => String(file.isGzip)).map(({ first, files: run }) => {
       const size = options.records === undefined ? '' : `, maximum_object_size = ${MAX_RECORD_BYTES}`;
-      const reader = `read_json_objects(${pathsSql(run)}, format = '${isLines(run[0]) ? 'newline_delimited' : 'auto'}',
+      const reader = `read_json_objects(${pathsSql(run)}, format = 'auto',
         compression = '${run[0].isGzip ? 'gzip' : 'uncompressed'}', hive_partitioning = false${size})`;
       const file = files.length > 1 ? `cast(file_index as integer) + ${first}` : '0';
       return `select json, ${file} as file from ${reader}`;
@@ -152,11 +159,12 @@ class JsonFiles implements Dataset {
       );
     }
     const [, file, place, problem] =
-      /Malformed JSON in file "(.*)", at byte \d+ in (\S+ \d+): (.*?)\./.exec(error.message) ?? [];
+      /Malformed JSON in file "(.*)", at byte \d+ in \S+ (\d+): (.*?)\./.exec(error.message) ?? [];
     if (!file) return error;
+    // The reader's count is one ahead.
     const label = this.files.find((name) => file.endsWith(name.replace(/^(\.\.?\/)+/, ''))) ?? this.files[0];
     return new AssayError(
-      `${label} is not valid JSON, or is truncated, at ${place?.replace('record/value', 'record')}: ${problem}`,
+      `${label} is not valid JSON, or is truncated, at record ${Math.max(1, Number(place) - 1)}: ${problem}`,
     );
   }
 }

@@ -28,15 +28,17 @@ export class Rejects {
     const [[any] = []] = await this.#session.query(`select 1 from ${this.#errors} limit 1`);
     if (!any) return { count: 0, lines: async () => [] };
 
-    // A line is recorded once for each scan and each missing field. The reader's offset counts from 1, and may point
-    // at the line ends before the line.
+    // A line is recorded once for each scan and each missing field. Its text may begin with the line ends before it,
+    // and for a quote that runs into the next buffer it is the line before, so the fault's own offset counts too.
+    const isRagged = "error_type in ('MISSING COLUMNS', 'TOO MANY COLUMNS')";
     const rejects = await this.#session.store(`
-      select file_path, cast(line_byte_position + length(regexp_extract(csv_line, '^[\\r\\n]*')) - 1 as bigint) as start,
-        cast(max(case when error_type in ('MISSING COLUMNS', 'TOO MANY COLUMNS') then '' else error_type end) as varchar) as fault,
+      select file_path,
+        cast(greatest(line_byte_position + length(regexp_extract(csv_line, '^[\\r\\n]*')), case when not ${isRagged} then byte_position - 1 end) as bigint) as start,
+        max(case when ${isRagged} then '' else cast(error_type as varchar) end) as fault,
         trim(any_value(csv_line), chr(10) || chr(13)) as text,
         coalesce(arg_max(error_message, byte_position) filter (error_type = 'TOO MANY COLUMNS'), min(error_message)) as message
       from ${this.#errors} join ${this.#scans} using (scan_id, file_id)
-      where trim(csv_line, delimiter || ' ' || chr(9) || chr(10) || chr(13)) <> ''
+      where not ${isRagged} or trim(csv_line, delimiter || ' ' || chr(9) || chr(10) || chr(13)) <> ''
       group by all order by 1, 2`);
     const located = async (
       condition: string,

@@ -65,7 +65,7 @@ async function readSheet(file: DataFile, options: ReadOptions): Promise<Sheet> {
     });
 
   const names = sheets.map(({ sheet }) => sheet);
-  const wanted = options.sheet ?? sheets.find(({ data }) => data.length > 0)?.sheet ?? 1;
+  const wanted = options.sheet ?? (sheets.find(holdsTable) ?? sheets.find(({ data }) => data.length > 0))?.sheet ?? 1;
   const name = matchName(String(wanted), names) ?? (typeof wanted === 'number' ? names[wanted - 1] : undefined);
   const cells = sheets.find(({ sheet }) => sheet === name)?.data;
   if (!cells) throw new AssayError(`${file.label} has no sheet "${wanted}".${suggest(String(wanted), names)}`);
@@ -105,6 +105,12 @@ async function withErrorCellsAsText(file: DataFile): Promise<Buffer> {
     parts[name] = Buffer.from(xml.toString('latin1').replace(/(<(?:\w+:)?c\s[^>]*?)\bt="e"/g, '$1t="str"'), 'latin1');
   }
   return Buffer.from(zipSync(parts, { level: 0 }).buffer);
+}
+
+/** A cover sheet has a line or two of text; a table has rows of several cells. */
+function holdsTable({ data }: { data: unknown[][] }): boolean {
+  const filled = data.slice(0, ROWS_EXAMINED).map((row) => row.filter((cell) => cell !== null).length);
+  return filled.some((cells) => cells > 1) || filled.filter((cells) => cells > 0).length > 2;
 }
 
 function cellText(cell: unknown): string {

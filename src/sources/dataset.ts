@@ -17,8 +17,8 @@ export interface Column {
 
 export interface MalformedLines {
   readonly count: number;
-  /** The first of them, or all of them for an infinite limit. */
-  lines(limit: number): Promise<{ file: number; line: number; text: string; problem: string }[]>;
+  /** A relation of `file` (its name), `line`, `problem` and `text`, in order. */
+  readonly rows: string;
 }
 
 /** A table, a query or a set of files, as a relation that SQL can read. */
@@ -48,8 +48,8 @@ export interface Dataset {
   readonly mayUseDecimalComma?: boolean;
   /** Present while `columns` comes from the first records only. It reads them all. */
   readonly discoverColumns?: () => Promise<void>;
-  /** Valid once every row has been read. Throws for a fault after which the rows cannot be trusted. */
-  malformedLines?(): Promise<MalformedLines>;
+  /** Known once every row has been read. Absent if there are none. */
+  readonly malformed?: MalformedLines;
   /** Mends the way it is read after a query failed, and says whether to try again. May throw a clearer error. */
   recover?(error: Error): Promise<boolean>;
 }

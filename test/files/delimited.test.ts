@@ -138,6 +138,49 @@ describe('malformed lines', () => {
   });
 });
 
+describe('what the engine would misread', () => {
+  test('quoted line breaks that look like rows, where its threads divide a large file', async () => {
+    const rows = Array.from(
+      { length: 100_000 },
+      (_, i) => `${i + 1},"${'some text, and more\n'.repeat(i % 6)}the end, at last"\n`,
+    );
+    for (const extra of ['', 'ragged\n']) {
+      const suite = await runCsv(`id,v\n${rows.join('')}${extra}`, [{ between: { column: 'id', max: 99_999 } }]);
+      expect(suite.rows).toBe(100_000);
+      expect(suite.results.map(({ sample }) => sample.map(({ row, line }) => row ?? line))).toEqual(
+        extra ? [[100_000], [349_998]] : [[100_000]],
+      );
+    }
+  });
+
+  test('line ends inside quotes stay as typed in a file with mixed ones', async () => {
+    expect(await read('a,b\r\n1,"x\r\ny"\n2,"q" \r3,"z"z\n')).toEqual([
+      { a: '1', b: 'x\r\ny' },
+      { a: '2', b: 'q' },
+      '5 has text after a closing quote',
+    ]);
+  });
+
+  test('any bytes give rows and malformed lines, or an error that names a line, whether or not they are sifted', async () => {
+    const body = fc.string({
+      unit: fc.constantFrom('a', 'é', ',', ',', '"', '\n', '\n', '\r\n', '\ra', ' '),
+      maxLength: 14,
+    });
+    const settings = { read: { delimiter: ',', skip: 0 } };
+    await fc.assert(
+      fc.asyncProperty(body, fc.constantFrom('\n', '\r\n', '\r'), async (text, end) => {
+        const direct = await read(`a,b${end}1,2${end}${text}`, settings);
+        // A line of one space stops the engine, and is no row.
+        const sifted = await read(`a,b${end} ${end}1,2${end}${text}`, settings);
+        const withoutLines = (outcome) => JSON.stringify(outcome).replace(/\d+ has/g, 'has');
+        if (typeof direct === 'string') expect(direct).toMatch(/^data.csv line \d+ has a quote that is not closed$/);
+        expect(withoutLines(direct)).toEqual(withoutLines(sifted));
+      }),
+      { seed: 1, numRuns: Number(process.env.ASSAY_TEST_RUNS ?? 80) },
+    );
+  });
+});
+
 describe('a file that cannot be trusted is an error', () => {
   const long = '1,a\n'.repeat(100_000);
   test.each([
@@ -158,7 +201,9 @@ describe('a file that cannot be trusted is an error', () => {
 
   test('truncated gzip', async () => {
     const whole = gzipSync(`id,v\n${Array.from({ length: 50_000 }, (_, i) => `${i},a\n`).join('')}`);
-    expect(await read(whole.subarray(0, whole.length / 2), {}, 'data.csv.gz')).toMatch(/end of GZIP stream/);
+    expect(await read(whole.subarray(0, whole.length / 2), {}, 'data.csv.gz')).toMatch(
+      /^cannot read data.csv.gz: it is truncated/,
+    );
   });
 });
 

@@ -57,9 +57,11 @@ export function createContext(
       const query = `select ${values.map((value, i) => `${toSql(value)} as i${i}`).join(', ')} from ${other.relation()}`;
       if (other.dataset.columnar) return `(${query})`;
       const stored = await session.store(query);
-      const [malformed] = (await (await other.dataset.malformedLines?.())?.lines(1)) ?? [];
-      if (malformed)
-        throw new AssayError(`${other.dataset.files[malformed.file]} line ${malformed.line} ${malformed.problem}`);
+      const { malformed } = other.dataset;
+      const [first] = malformed
+        ? await session.query(`select file, 'line', line, problem from ${malformed.rows} limit 1`)
+        : [];
+      if (first) throw new AssayError(first.join(' '));
       return stored;
     },
   };

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { AssayError, messageOf } from '../../expression/errors.ts';
 import { quoteName, quoteText } from '../../expression/sql-text.ts';
-import type { Column, Dataset, MalformedLines } from '../../sources/dataset.ts';
+import type { Column, Dataset } from '../../sources/dataset.ts';
 import type { Session } from '../../sources/duckdb/session.ts';
 import { printSql } from '../../sources/reported.ts';
 import { breachCount, breachedRows, hasFailed } from './breaches.ts';
@@ -19,7 +19,6 @@ export interface Export {
   readonly columns: readonly Column[];
   readonly scan: Scan;
   readonly measured: readonly Measured[];
-  readonly malformed?: MalformedLines;
   readonly isMasked: boolean;
 }
 
@@ -43,7 +42,6 @@ export async function exportBreaches({
   columns,
   scan,
   measured,
-  malformed,
   isMasked,
 }: Export): Promise<string[]> {
   const queries = new Map<string, string>();
@@ -74,20 +72,11 @@ export async function exportBreaches({
       `select ${cells(strayColumns(one)).join(', ')} from ${one.strays.dataset.rows}`,
     );
   }
-  if (malformed?.count) {
-    const lines = await malformed.lines(Number.POSITIVE_INFINITY);
-    const table = await session.storeText(
-      4,
-      lines.map(({ file, line, problem, text }) => [
-        dataset.files[file],
-        String(line),
-        problem,
-        isMasked ? null : text,
-      ]),
-    );
+  if (dataset.malformed) {
+    const text = isMasked ? '' : `, ${asText('text')} as text`;
     queries.set(
       `${stem}.well_formed`,
-      `select ${asText('c0')} as file, c1 as line, c2 as problem, ${asText('c3')} as text from ${table}`,
+      `select ${asText('file')} as file, line, problem${text} from ${dataset.malformed.rows}`,
     );
   }
 

@@ -1,6 +1,6 @@
 import type { AssayError } from '../../expression/errors.ts';
 import type { Dataset, MalformedLines } from '../../sources/dataset.ts';
-import { QueryError } from '../../sources/duckdb/session.ts';
+import { QueryError, type Session } from '../../sources/duckdb/session.ts';
 import type { Breach, CheckResult } from '../results.ts';
 import type { Check, Suite } from '../suite/suite.ts';
 import { breachCount } from './breaches.ts';
@@ -91,19 +91,23 @@ export function notEmptyResult(suite: Suite): CheckResult {
 }
 
 export async function wellFormedResult(
+  session: Session,
   malformed: MalformedLines,
   rows: number,
   { files }: Dataset,
   suite: Suite,
 ): Promise<CheckResult> {
-  const sample = (await malformed.lines(suite.sample)).map(
-    // Which field is which is unknown, so with any mask the whole line is withheld.
-    ({ file, line, text, problem }): Breach => ({
+  const lines = await session.query<[string, bigint, string, string]>(
+    `select file, line, problem, text from ${malformed.rows} limit ${suite.sample}`,
+  );
+  // Which field is which is unknown, so with any mask the whole line is withheld.
+  const sample = lines.map(
+    ([file, line, note, text]): Breach => ({
       row: null,
-      ...(files.length > 1 && { file: files[file] }),
-      line,
+      ...(files.length > 1 && { file }),
+      line: Number(line),
       values: suite.mask.length > 0 ? {} : { text },
-      note: problem,
+      note,
     }),
   );
   const heading = addedHeading('well_formed', 'every line has as many fields as the header', suite);

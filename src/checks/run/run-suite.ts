@@ -101,7 +101,7 @@ async function attempt(
     sample: suite.sample,
     ...(await focusOn(run.keys, key, session)),
   });
-  const malformed = await table.dataset.malformedLines?.();
+  const { malformed } = table.dataset;
 
   run.onStep('sampling');
   const measured = [...outcomes.values()].filter((outcome): outcome is Measured => !(outcome instanceof AssayError));
@@ -124,7 +124,7 @@ async function attempt(
   }
   const rows = scan.counts.inScope;
   if (rows === 0 && !suite.countsRows && !run.keys) results.push(notEmptyResult(suite));
-  if (malformed?.count) results.push(await wellFormedResult(malformed, scan.counts.inFocus, table.dataset, suite));
+  if (malformed) results.push(await wellFormedResult(session, malformed, scan.counts.inFocus, table.dataset, suite));
 
   return {
     async deliver() {
@@ -149,7 +149,6 @@ async function attempt(
           columns,
           scan,
           measured,
-          malformed,
           isMasked: table.hasMask,
         }),
       };

@@ -32,13 +32,13 @@ let namesGiven = 0;
 export class Session {
   readonly #connection: DuckDBConnection;
   readonly #folder: string;
-  readonly #signal: AbortSignal | undefined;
+  readonly signal: AbortSignal | undefined;
   readonly #attached = new Map<string, string>();
 
   constructor(connection: DuckDBConnection, folder: string, signal: AbortSignal | undefined) {
     this.#connection = connection;
     this.#folder = folder;
-    this.#signal = signal;
+    this.signal = signal;
     signal?.addEventListener('abort', this.#interrupt);
   }
 
@@ -131,7 +131,7 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    this.#signal?.removeEventListener('abort', this.#interrupt);
+    this.signal?.removeEventListener('abort', this.#interrupt);
     for (const name of this.#attached.values()) await this.#connection.run(`use memory; detach ${name}`);
     this.#connection.closeSync();
   }
@@ -139,11 +139,11 @@ export class Session {
   readonly #interrupt = (): void => this.#connection.interrupt();
 
   async #guarded<T>(action: () => Promise<T>): Promise<T> {
-    this.#signal?.throwIfAborted();
+    this.signal?.throwIfAborted();
     try {
       return await action();
     } catch (error) {
-      this.#signal?.throwIfAborted();
+      this.signal?.throwIfAborted();
       throw new QueryError(error);
     }
   }

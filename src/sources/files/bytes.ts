@@ -6,84 +6,69 @@ import type { Session } from '../duckdb/session.ts';
 import type { DataFile } from './locate.ts';
 
 const HEAD_BYTES = 256 * 1024;
-const LINE_FEED = 10;
+
+function unreadable(file: DataFile, error: unknown): AssayError {
+  const isCut = (error as NodeJS.ErrnoException).code === 'Z_BUF_ERROR';
+  return error instanceof AssayError
+    ? error
+    : new AssayError(`cannot read ${file.label}: ${isCut ? 'it is truncated' : messageOf(error)}`);
+}
 
 /** The start of a file's text. It may end in the middle of a line. */
 export function readHead(file: DataFile): string {
   const descriptor = openSync(file.path, 'r');
-  const buffer = Buffer.allocUnsafe(file.isGzip ? HEAD_BYTES / 4 : HEAD_BYTES);
+  const buffer = Buffer.allocUnsafe(Math.min(file.bytes, file.isGzip ? HEAD_BYTES / 4 : HEAD_BYTES));
   try {
     const bytes = buffer.subarray(0, readSync(descriptor, buffer));
     const plain = file.isGzip ? gunzipSync(bytes, { finishFlush: constants.Z_SYNC_FLUSH }) : bytes;
     return plain.toString('utf8', 0, HEAD_BYTES);
   } catch (error) {
-    throw new AssayError(`cannot read ${file.label}: ${messageOf(error)}`);
+    throw unreadable(file, error);
   } finally {
     closeSync(descriptor);
   }
 }
 
-function chunksOf(file: DataFile): AsyncIterable<Buffer> {
+/** A temporary, uncompressed copy of a file. `change` is given each chunk, and then none at the end. */
+export async function changedCopy(
+  session: Session,
+  file: DataFile,
+  change: (chunk?: Buffer) => Buffer | string,
+): Promise<DataFile> {
+  const path = session.temporaryFile();
   const stream = createReadStream(file.path, { highWaterMark: 1 << 20 });
-  return file.isGzip ? stream.compose(createGunzip()) : stream;
+  async function* changed(): AsyncGenerator<Buffer | string> {
+    for await (const chunk of file.isGzip ? stream.compose(createGunzip({ chunkSize: 1 << 20 })) : stream)
+      yield change(chunk);
+    yield change();
+  }
+  await pipeline(changed, createWriteStream(path), { signal: session.signal }).catch((error: unknown) => {
+    session.signal?.throwIfAborted();
+    throw unreadable(file, error);
+  });
+  return { label: file.label, path, isGzip: false, bytes: statSync(path).size };
 }
 
-export function notEncodedAs(encoding: string, file: DataFile, line: number): AssayError {
+export function notEncodedAs(encoding: string, label: string, line: number): AssayError {
   return new AssayError(
-    `${file.label} line ${line} is not ${encoding}. Name its encoding, for example "read: {encoding: windows-1252}" or "utf-16"`,
+    `${label} line ${line} is not ${encoding}. Name its encoding, for example "read: {encoding: windows-1252}" or "utf-16"`,
   );
 }
 
-/** Copies a file as UTF-8 with line feeds, the only form in which the engine reads every CSV file. */
-export async function rewriteAsUtf8(file: DataFile, encoding: string | undefined, target: string): Promise<DataFile> {
-  const decoder = encoding === undefined ? undefined : new TextDecoder(encoding);
-  // Without an encoding the bytes pass through unchanged, for the engine to judge.
-  const decode = (chunk?: Buffer): string =>
-    decoder?.decode(chunk, { stream: !!chunk }) ?? chunk?.toString('latin1') ?? '';
+/** A copy in UTF-8, without a byte order mark. */
+function decodedCopy(session: Session, file: DataFile, encoding: string): Promise<DataFile> {
+  const decoder = new TextDecoder(encoding);
   let line = 1;
-  function withLineFeeds(raw: string): string {
-    const text = raw.replace(/\r\n?/g, '\n');
-    if (encoding === undefined) return text;
+  return changedCopy(session, file, (chunk) => {
+    const text = decoder.decode(chunk, { stream: chunk !== undefined });
     const undecoded = text.indexOf('\uFFFD');
     line += text.slice(0, undecoded < 0 ? undefined : undecoded).split('\n').length - 1;
-    if (undecoded >= 0) throw notEncodedAs(encoding, file, line);
+    if (undecoded >= 0) throw notEncodedAs(encoding, file.label, line);
     return text;
-  }
-  async function* texts(): AsyncGenerator<string> {
-    let pending = '';
-    for await (const chunk of chunksOf(file)) {
-      const text = pending + decode(chunk);
-      pending = text.endsWith('\r') ? '\r' : '';
-      yield withLineFeeds(text.slice(0, text.length - pending.length));
-    }
-    yield withLineFeeds(pending + decode());
-  }
-  await pipeline(texts, createWriteStream(target, decoder ? 'utf8' : 'latin1')).catch((error: unknown) => {
-    throw error instanceof AssayError ? error : new AssayError(`cannot read ${file.label}: ${messageOf(error)}`);
   });
-  return { label: file.label, path: target, isGzip: false, bytes: statSync(target).size };
 }
 
-/** The file itself, or a UTF-8 copy if it has another encoding. */
-export async function inUtf8(file: DataFile, encoding: string | undefined, session: Session): Promise<DataFile> {
-  return encoding === undefined || /^utf-?8$/i.test(encoding)
-    ? file
-    : rewriteAsUtf8(file, encoding, session.temporaryFile());
-}
-
-/** The line that holds each of these ascending byte offsets. The engine's own count takes a quoted line break for none. */
-export async function linesAt(file: DataFile, offsets: readonly number[]): Promise<number[]> {
-  const lines: number[] = [];
-  let [line, start] = [1, 0];
-  let lineEnd: number | undefined;
-  for await (const chunk of chunksOf(file)) {
-    lineEnd ??= chunk.includes(LINE_FEED) ? LINE_FEED : 13;
-    for (let at = chunk.indexOf(lineEnd); at >= 0; at = chunk.indexOf(lineEnd, at + 1)) {
-      while ((offsets[lines.length] ?? Number.POSITIVE_INFINITY) <= start + at) lines.push(line);
-      line++;
-    }
-    if (lines.length === offsets.length) break;
-    start += chunk.length;
-  }
-  return offsets.map((_, i) => lines[i] ?? line);
+/** The file itself, or a copy if it has another encoding. */
+export async function inUtf8(session: Session, file: DataFile, encoding = 'utf-8'): Promise<DataFile> {
+  return /^utf-?8$/i.test(encoding) ? file : decodedCopy(session, file, encoding);
 }

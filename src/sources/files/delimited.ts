@@ -1,22 +1,33 @@
+import { appendFileSync } from 'node:fs';
 import { amongSql, quoteText } from '../../expression/sql-text.ts';
 import type { Column, Dataset, MalformedLines, ReadOptions } from '../dataset.ts';
 import { QueryError, type Session } from '../duckdb/session.ts';
-import { inUtf8, readHead, rewriteAsUtf8 } from './bytes.ts';
+import { changedCopy, inUtf8, readHead } from './bytes.ts';
 import { mergeHeaders } from './header.ts';
 import { detectLayout, type Layout } from './layout.ts';
+import { LineSifter, MAX_LINE_BYTES } from './line-sifter.ts';
 import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
-import { MAX_LINE_BYTES, Rejects } from './rejects.ts';
+
+const READER_FAULT = /\bCSV\b|\bGZIP\b|unterminated quote|Expected Number of Columns|Invalid unicode|line size/;
+
+/** A file, and how the engine is to read it. */
+interface Part {
+  readonly file: DataFile;
+  readonly layout: Layout;
+  readonly skip: number;
+  /** The reader's options that are known only after sifting. */
+  readonly settings: string;
+}
 
 export async function openDelimited(
   session: Session,
   files: readonly DataFile[],
   options: ReadOptions,
 ): Promise<Dataset> {
-  const readable: DataFile[] = [];
-  const layouts: Layout[] = [];
+  const parts: Part[] = [];
   let previous: { start: string; layout: Layout } | undefined;
   for (const original of files) {
-    const file = await inUtf8(original, options.encoding, session);
+    const file = await inUtf8(session, original, options.encoding);
     const head = readHead(file).replace(/^\uFEFF/, '');
     // Parts of one export begin alike, which saves examining each.
     if (!previous || previous.layout.unused.length > 0 || !head.startsWith(previous.start)) {
@@ -24,13 +35,15 @@ export async function openDelimited(
       const [start = head] = new RegExp(`^(?:[^\\r\\n]*(?:\\r\\n?|\\n)){${Math.max(1, layout.skip)}}`).exec(head) ?? [];
       previous = { start, layout };
     }
-    readable.push(file);
-    layouts.push(previous.layout);
+    parts.push({ file, layout: previous.layout, skip: previous.layout.skip, settings: '' });
   }
-  return new DelimitedFiles(session, readable, layouts, options);
+  return new DelimitedFiles(session, parts, options);
 }
 
-/** CSV and its kin. Every column is read as text, with nothing left to the engine's own guessing. */
+/**
+ * CSV and its kin. Every column is read as text, with nothing left to the engine's own guessing. The engine reads
+ * strictly; if it stops at anything, the files are sifted into clean copies and it reads those.
+ */
 class DelimitedFiles implements Dataset {
   readonly isText = true;
   readonly columns: readonly Column[];
@@ -38,76 +51,89 @@ class DelimitedFiles implements Dataset {
   readonly bytes: number;
   readonly notes: readonly string[];
   readonly mayUseDecimalComma: boolean;
+  malformed: MalformedLines | undefined;
   readonly #session: Session;
-  readonly #layouts: readonly Layout[];
   readonly #indexes: Map<Layout, number[]>;
   readonly #nulls: readonly string[];
-  #files: readonly DataFile[];
-  #rejects: Rejects;
-  #isRewritten = false;
+  #parts: readonly Part[];
+  #sifting: Promise<void> | undefined;
 
-  constructor(session: Session, files: readonly DataFile[], layouts: readonly Layout[], { nulls = [] }: ReadOptions) {
-    const distinct = [...new Set(layouts)];
-    const { columns, indexes } = mergeHeaders(distinct);
+  constructor(session: Session, parts: readonly Part[], { nulls = [] }: ReadOptions) {
+    const layouts = [...new Set(parts.map(({ layout }) => layout))];
+    const { columns, indexes } = mergeHeaders(layouts);
     const [{ titleRows }] = layouts as [Layout];
     this.columns = columns;
-    this.files = files.map(({ label }) => label);
+    this.files = parts.map(({ file }) => file.label);
+    this.bytes = textBytes(parts.map(({ file }) => file));
     this.notes =
       titleRows > 0
         ? [`took line ${titleRows + 1} as the header, and what is above it as a title (read.skip overrides this)`]
         : [];
     this.mayUseDecimalComma = layouts.some(({ delimiter }) => delimiter === ';');
-    this.bytes = textBytes(files);
     this.#session = session;
-    this.#files = files;
-    this.#layouts = layouts;
-    this.#indexes = new Map(distinct.map((layout, i) => [layout, indexes[i] as number[]]));
+    this.#parts = parts;
+    this.#indexes = new Map(layouts.map((layout, i) => [layout, indexes[i] as number[]]));
     this.#nulls = nulls;
-    this.#rejects = new Rejects(session);
   }
 
   get rows(): string {
-    const parts = this.#files.map((file, i) => ({ file, layout: this.#layouts[i] as Layout }));
-    const runs = runsOf(parts, ({ file, layout }) => JSON.stringify([file.isGzip, layout]));
-    return `(${runs
-      .map(({ first, files }) =>
-        this.#select(
-          files.map(({ file }) => file),
-          files[0].layout,
-          first,
-        ),
-      )
-      .join(' union all ')})`;
+    const runs = runsOf(this.#parts, ({ file, ...reading }) => JSON.stringify([file.isGzip, reading]));
+    return `(${runs.map(({ first, files }) => this.#select(files, first)).join(' union all ')})`;
   }
 
-  malformedLines(): Promise<MalformedLines> {
-    return this.#rejects.malformedLines(this.#files);
-  }
-
-  /** The engine stops at a line end unlike the file's first. */
   async recover(error: Error): Promise<boolean> {
-    if (
-      this.#isRewritten ||
-      !(error instanceof QueryError) ||
-      !/state machine reached an invalid state/.test(error.message)
-    )
-      return false;
-    const rewritten: DataFile[] = [];
-    for (const file of this.#files) rewritten.push(await rewriteAsUtf8(file, undefined, this.#session.temporaryFile()));
-    this.#files = rewritten;
-    this.#rejects = new Rejects(this.#session);
-    this.#isRewritten = true;
-    return true;
+    if (!(error instanceof QueryError) || !READER_FAULT.test(error.message)) return false;
+    const isNew = !this.#sifting;
+    // A file that cannot be sifted gives the same clear error each time.
+    this.#sifting ??= this.#sift();
+    await this.#sifting;
+    return isNew;
   }
 
-  #select(files: readonly DataFile[], layout: Layout, firstFile: number): string {
+  async #sift(): Promise<void> {
+    const log = this.#session.temporaryFile();
+    const sifted: Part[] = [];
+    let count = 0;
+    for (const { file, layout } of this.#parts) {
+      const sifter = new LineSifter(file.label, layout);
+      const copy = await changedCopy(this.#session, file, (chunk) => {
+        const { records, malformed } = sifter.sift(chunk);
+        count += malformed.length;
+        if (malformed.length > 0)
+          appendFileSync(log, malformed.map((line) => `${JSON.stringify({ file: file.label, ...line })}\n`).join(''));
+        return records;
+      });
+      sifted.push({
+        file: copy,
+        layout,
+        skip: 0,
+        settings: `, new_line = '\\n', parallel = ${!sifter.hasQuotedLineBreaks}`,
+      });
+    }
+    this.#parts = sifted;
+    const columns = "{file: 'varchar', line: 'bigint', problem: 'varchar', text: 'varchar'}";
+    this.malformed =
+      count > 0
+        ? { count, rows: `read_json(${pathsSql([{ path: log }])}, format = 'newline_delimited', columns = ${columns})` }
+        : undefined;
+  }
+
+  #select(parts: readonly [Part, ...Part[]], firstFile: number): string {
+    const [
+      {
+        file: { isGzip },
+        layout,
+        skip,
+        settings,
+      },
+    ] = parts;
     const fields = layout.names.map((_, i) => `f${i}`);
     // The reader forgives one field too many if it is null, which would hide a shifted row. So it is told of no nulls.
     // With one column, it is null that tells a blank line from a quoted empty value.
     const nulls = fields.length > 1 ? "nullstr = chr(1) || 'none'" : 'allow_quoted_nulls = false';
-    const reader = `read_csv(${pathsSql(files)}, auto_detect = false, header = false, skip = ${layout.skip},
+    const reader = `read_csv(${pathsSql(parts.map(({ file }) => file))}, auto_detect = false, header = false, skip = ${skip},
       delim = ${quoteText(layout.delimiter)}, quote = '"', escape = '"', ${nulls}, hive_partitioning = false,
-      compression = '${files[0]?.isGzip ? 'gzip' : 'none'}', buffer_size = ${2 * MAX_LINE_BYTES}, ${this.#rejects.readerOptions},
+      compression = '${isGzip ? 'gzip' : 'none'}', buffer_size = ${2 * MAX_LINE_BYTES}, max_line_size = ${MAX_LINE_BYTES + 2}${settings},
       columns = {${fields.map((field) => `${field}: 'varchar'`).join(', ')}})`;
 
     const missing = ['', ...this.#nulls].map(quoteText);

@@ -3,7 +3,7 @@ import { amongSql, quoteText } from '../../expression/sql-text.ts';
 import { TEXT } from '../../expression/types.ts';
 import type { Column, Dataset, ReadOptions } from '../dataset.ts';
 import { QueryError, type Session } from '../duckdb/session.ts';
-import { inUtf8, readHead, rewriteAsUtf8 } from './bytes.ts';
+import { changedCopy, inUtf8, readHead } from './bytes.ts';
 import { MAX_COLUMNS } from './header.ts';
 import { mergeStructures, nestedType, parseStructure, type Structure } from './json-structure.ts';
 import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
@@ -14,17 +14,24 @@ const MAX_RECORD_BYTES = 256 * 1024 * 1024;
 export async function openJson(session: Session, files: readonly DataFile[], options: ReadOptions): Promise<Dataset> {
   const readable: DataFile[] = [];
   for (const file of files) {
-    // The JSON reader refuses a byte order mark, which decoding drops.
-    const isMarked = options.encoding === undefined && readHead(file).startsWith('\uFEFF');
+    const decoded = await inUtf8(session, file, options.encoding);
     readable.push(
-      await (isMarked
-        ? rewriteAsUtf8(file, 'utf-8', session.temporaryFile())
-        : inUtf8(file, options.encoding, session)),
+      readHead(decoded).startsWith('\uFEFF') ? await changedCopy(session, decoded, withoutMark()) : decoded,
     );
   }
   const dataset = new JsonFiles(session, readable, options);
   await dataset.examine(RECORDS_EXAMINED);
   return dataset;
+}
+
+/** The JSON reader refuses a byte order mark. */
+function withoutMark(): (chunk?: Buffer) => Buffer | string {
+  let offset = Buffer.byteLength('\uFEFF');
+  return (chunk) => {
+    const rest = chunk?.subarray(offset) ?? '';
+    offset = 0;
+    return rest;
+  };
 }
 
 const pointerTo = (path: readonly string[]): string =>

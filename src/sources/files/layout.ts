@@ -43,7 +43,7 @@ export function detectLayout(file: DataFile, head: string, options: ReadOptions)
   }
   const undecoded = rows.slice(0, at + 1).findIndex((row) => /[\uFFFD\0]/.test(row.join('')));
   if (undecoded >= 0 && (options.header !== false || first.join('').includes('\0')))
-    throw notEncodedAs('UTF-8 text', file, undecoded + 1);
+    throw notEncodedAs('UTF-8 text', file.label, undecoded + 1);
 
   const hasHeader = options.header !== false;
   const data = rows.slice(hasHeader ? at + 1 : at).filter((row) => !isBlankRow(row));

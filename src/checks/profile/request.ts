@@ -1,0 +1,24 @@
+import type { DatasetLocation, ReadOptions } from '../../sources/dataset.ts';
+import type { OnProgress } from '../run/progress.ts';
+import { readOptions } from '../suite/options.ts';
+import { Problems } from '../suite/problems.ts';
+import { resolveSource } from '../suite/sources.ts';
+
+export interface ProfileOptions {
+  /** A source named in the nearest `assay.yml`, or a URL such as `duckdb:shop.duckdb`. The dataset is then a table. */
+  source?: string;
+  read?: ReadOptions;
+  /** Columns of which only counts are given. */
+  mask?: readonly string[];
+  /** What paths are relative to. Default: the working folder. */
+  folder?: string;
+  onProgress?: OnProgress;
+}
+
+/** Throws a `DefinitionError` for read settings that a suite would refuse. */
+export function locate(dataset: string, { source, read = {}, folder = '.' }: ProfileOptions): DatasetLocation {
+  const problems = new Problems(() => 'read settings');
+  const validated = problems.validate(readOptions(), read, [], 'read');
+  problems.throwIfAny();
+  return { dataset, folder, read: validated, source: source === undefined ? undefined : resolveSource(source, folder) };
+}

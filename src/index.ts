@@ -1,9 +1,16 @@
+import type { Profile } from './checks/profile/facts.ts';
+import { type Draft, type DraftOptions, draftDataset } from './checks/profile/init.ts';
+import { profileDataset } from './checks/profile/profile.ts';
+import type { ProfileOptions } from './checks/profile/request.ts';
 import type { RunResult } from './checks/results.ts';
 import { type RunOptions, runSuites } from './checks/run/run.ts';
 import { type LoadOptions, loadSuites } from './checks/suite/load.ts';
 import type { SuiteDefinition } from './checks/suite/schemas.ts';
 import { type EngineOptions, withEngine } from './sources/duckdb/engine.ts';
 
+export type { ColumnProfile, Profile } from './checks/profile/facts.ts';
+export type { Draft, DraftOptions } from './checks/profile/init.ts';
+export type { ProfileOptions } from './checks/profile/request.ts';
 export { htmlReport } from './checks/reporters/html/report.ts';
 export { junitReport } from './checks/reporters/junit.ts';
 export { prettyReport } from './checks/reporters/pretty.ts';
@@ -34,4 +41,14 @@ export function check(
   options: CheckOptions = {},
 ): Promise<RunResult> {
   return withEngine(options, (engine) => runSuites(engine, loadSuites([suites].flat(), options), options));
+}
+
+/** Describes a file, a glob, a folder or a table. It rejects with an `AssayError` if that cannot be read. */
+export function profile(dataset: string, options: ProfileOptions & EngineOptions = {}): Promise<Profile> {
+  return withEngine(options, (engine) => profileDataset(engine, dataset, options));
+}
+
+/** Drafts a suite for a dataset, as YAML with comments. It writes no file. */
+export function draftSuite(dataset: string, options: DraftOptions & EngineOptions = {}): Promise<Draft> {
+  return withEngine(options, (engine) => draftDataset(engine, dataset, options));
 }

@@ -27,6 +27,33 @@ program
   .addHelpText('after', '\nExit codes: 0 passed or only warned, 1 the data failed, 2 something could not run.')
   .action(async (suites, options) => (await import('./check.ts')).checkCommand(suites, options));
 
+function datasetCommand(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('<dataset>', 'a file, a folder, a glob in quotes, or with --source a table')
+    .option('--source <source>', 'a source named in assay.yml, or duckdb:FILE')
+    .option('--delimiter <text>', 'between fields, such as ";" or tab')
+    .option('--encoding <name>', 'such as windows-1252')
+    .option('--decimal <mark>', 'the decimal mark: "." or ","')
+    .option('--nulls <text>', 'a value that means missing, such as NA (repeatable)', collect)
+    .option('--skip <rows>', 'rows above the header')
+    .option('--no-header', 'the first row is data')
+    .option('--sheet <sheet>', "a workbook's sheet, by name or number")
+    .option('--records <path>', 'in JSON, the dotted path of the array of records')
+    .option('--mask <column>', 'show no value of this column (repeatable)', collect)
+    .addOption(memory());
+}
+
+datasetCommand('init', 'profile a dataset, and write a draft suite')
+  .option('--out <file>', 'where to write it, or - for standard output (default: <name>.yml)')
+  .option('--force', 'replace the file if it exists')
+  .action(async (dataset, options) => (await import('./init.ts')).initCommand(dataset, options));
+
+datasetCommand('profile', "describe a dataset's columns")
+  .addOption(new Option('--format <format>', 'what to print').choices(['pretty', 'json']).default('pretty'))
+  .action(async (dataset, options) => (await import('./profile.ts')).profileCommand(dataset, options));
+
 program
   .command('demo')
   .description('check a bundled example that has some bad rows')

@@ -1,5 +1,5 @@
 import { type ColumnFacts, contentOf, type DatasetFacts, holdsTimes } from '../facts.ts';
-import { isNamedAs } from './names.ts';
+import { isNamedAs, wordsOf } from './names.ts';
 import { FEWEST_TO_GENERALISE, isFew } from './proposal.ts';
 
 export interface Pair {
@@ -19,6 +19,8 @@ export function pairCandidates(facts: DatasetFacts): Pair['columns'][] {
   if (singleKey(facts)) return [];
   const parts = facts.columns
     .filter((column) => canName(column, facts.rows) && column.distinct > 1)
+    // A column that is nearly unique alone is unique beside any other.
+    .filter((column) => column.distinct < facts.rows * (1 - MOST_REPEATS) || isNamedAs('identifier', column))
     .filter(
       (column) => contentOf(column) !== 'integer' || isNamedAs('identifier', column) || isNamedAs('position', column),
     )
@@ -48,6 +50,7 @@ function singleKey({ rows, columns }: DatasetFacts): ColumnFacts | undefined {
   if (!first) return undefined;
   if (unique.includes(first) && leadsLikeKey(first, rows)) return first;
   const other =
+    unique.find(({ name }) => wordsOf(name) === 'id') ??
     unique.find((column) => isNamedAs('identifier', column)) ??
     unique.find((column) => rows >= FEWEST_TO_GENERALISE && hasOneCodeShape(column));
   // A later column that happens to be unique does not displace a leading identifier that has some duplicates.

@@ -2,13 +2,14 @@
 
 const ROLES = {
   identifier:
-    /(^| )(id|uuid|guid|key|pk|code|ref|sku|isbn|iata|index|rownames|zip|zipcode|postcode|fips|phone)$|^id |.{3} (no|nr|num|number)$|^(user|order|customer|product|item|row)id$/,
+    /(^| )(id|uuid|guid|key|pk|code|ref|sku|isbn|iata|index|rownames|zip|zipcode|postcode|fips|phone)$|^id |^\S+ (no|nr|num)$|. number$|^(user|order|customer|product|item|row)id$/,
   /** Tells apart the rows of one parent, or of one series. */
   position: /(^| )(line|seq|sequence|position|version|year|quarter|month|week|period|age)( |$)/,
   /** Numbers that go up with time. */
   growing: /(^| )(year|yr|date|timestamp|ts|epoch|created|updated|cumulative|version|seq|sequence)( |$)|(^time| at)$/,
   money: /(^| )(amount|price|cost|total|revenue|salary|fee|fare|income|sales|gross|budget|value)( |$)/,
-  count: /(^| )(quantity|qty|count|units|age)( |$)/,
+  count: /(^| )(quantity|qty|count|units)( |$)/,
+  age: /(^| )age( |$)/,
   signed:
     /(^| )(temp|temperature|dewp|delta|change|diff|delay|balance|profit|margin|net|growth|return|offset|elevation|alt|altitude|lat|latitude|lon|lng|longitude|x|y|z)( |$)/,
   /** Text from an open set, however few values one extract has. */

@@ -1,5 +1,5 @@
 import { type ColumnFacts, type Counted, rowsIn } from '../facts.ts';
-import { FEWEST_TO_GENERALISE, isFew, listValues, type Proposal } from './proposal.ts';
+import { FEWEST_TO_GENERALISE, listValues, type Proposal } from './proposal.ts';
 
 const FEWEST_DISTINCT = 10;
 const LONGEST_CODE = 30;
@@ -20,7 +20,7 @@ export function draftPattern(
   const outline = (shape: string): string => shape.replace(/9+/g, '9');
   const alike = shapes.filter(({ value }) => outline(value) === outline(usual.value));
   const isNearlyAll = (some: readonly Counted<string>[]): boolean =>
-    column.approximate.length > 0 ? rowsIn(some) >= 0.99 * rowsIn(shapes) : isFew(present - rowsIn(some), present);
+    rowsIn(some) >= 0.99 * (column.approximate.length > 0 ? rowsIn(shapes) : present);
   if (!isNearlyAll(alike)) return undefined;
 
   const runs = usual.value.match(/A+|a+|9+|./gsu) ?? [];

@@ -10,6 +10,8 @@ interface Limits {
   max?: number;
 }
 
+const UNIX_TIME_IN_2001 = 1e9;
+
 /** Scales that a name implies. One applies only where the bulk of the values bears it out. */
 const SCALES: [name: RegExp, min: number, max: number][] = [
   [/(^| )lat(itude)?$/, -90, 90],
@@ -59,7 +61,8 @@ function numberLimits(column: ColumnFacts, spread: Spread, bulk: Bulk, isAmple: 
 
   const span = high - low || Math.abs(high);
   if (span === 0 || Math.max(-low, high) > Number.MAX_SAFE_INTEGER / 10) return isUnsigned ? { min: 0 } : {};
-  if (isNamedAs('growing', column) && low > 0) {
+  const isUnixTime = low >= UNIX_TIME_IN_2001 && /time/i.test(column.name);
+  if (isUnixTime || (isNamedAs('growing', column) && low > 0)) {
     const room = Math.max((high - low) / 2, 10, low > 9999 ? low / 10 : 0);
     return { min: Math.max(0, roundDown(low - room, room)) };
   }
@@ -84,7 +87,7 @@ function isMeantUnsigned(column: ColumnFacts, { negative, bands, quartiles }: Sp
   if (bulk.low >= 0) return true;
   const lowest = column.clues.values.find(({ value }) => Number(value) === column.min);
   if (lowest?.rows === negative && isSentinel(Number(column.min))) return true;
-  const isQuantity = isNamedAs('money', column) || isNamedAs('count', column) || isNamedAs('identifier', column);
+  const isQuantity = (['money', 'count', 'age', 'identifier'] as const).some((role) => isNamedAs(role, column));
   if (!isFew(isQuantity ? Math.ceil(negative / 2) : negative, rowsIn(bands))) return false;
   return isQuantity || -bulk.low > 2 * (quartiles[2] - quartiles[0]);
 }

@@ -6,8 +6,17 @@ import { literal, parseLiteral } from './literals.ts';
 import { lusidCall, lusidTest, lusidVerdict } from './lusid.ts';
 import { matchName } from './names.ts';
 import { parseExpression } from './parse.ts';
-import type { Flavour, LiteralSyntax, PathSyntax, QuantifierSyntax, Syntax, TestSyntax } from './syntax.ts';
-import type { Element, Expression } from './tree.ts';
+import { isRepeatable, sharing } from './sharing.ts';
+import {
+  childrenOf,
+  type Flavour,
+  type LiteralSyntax,
+  type LookupSyntax,
+  type PathSyntax,
+  type QuantifierSyntax,
+  type Syntax,
+} from './syntax.ts';
+import type { Expression, Variable } from './tree.ts';
 import { BOOLEAN } from './types.ts';
 
 /** What the names in an expression refer to. */
@@ -19,6 +28,9 @@ export interface Scope {
   parameters?: ReadonlyMap<string, Expression>;
   now: Expression;
 }
+
+/** Each level multiplies the work by the length of a list. */
+const MAX_NESTED_QUANTIFIERS = 4;
 
 const LITERAL_HINTS: Record<string, string> = {
   time: 'a time such as 2026-03-01 or 2026-03-01T09:30:00Z',
@@ -50,9 +62,7 @@ class Binder {
   readonly #scope: Scope;
   readonly #isLusid: boolean;
   /** The elements of the enclosing quantifiers, innermost first. */
-  readonly #elements: Element[] = [];
-  /** `map` and `case` repeat their subject, which is bound once. */
-  readonly #bound = new Map<Syntax, Expression>();
+  readonly #elements: Variable[] = [];
 
   constructor(text: string, scope: Scope, flavour: Flavour) {
     this.#text = text;
@@ -61,17 +71,20 @@ class Binder {
   }
 
   bind(node: Syntax): Expression {
+    return this.#at(node, () => this.#bind(node));
+  }
+
+  /** Points an error that has no place yet at this node. */
+  #at(node: Syntax, work: () => Expression): Expression {
     try {
-      const expression = this.#bound.get(node) ?? this.#bindNew(node);
-      this.#bound.set(node, expression);
-      return expression;
+      return work();
     } catch (error) {
       if (!(error instanceof AssayError) || error instanceof ExpressionError) throw error;
       throw new ExpressionError(error.message, this.#text, node.at);
     }
   }
 
-  #bindNew(node: Syntax): Expression {
+  #bind(node: Syntax): Expression {
     switch (node.kind) {
       case 'literal':
         return this.#literal(node);
@@ -80,8 +93,12 @@ class Binder {
         if (found) return found;
         throw this.#scope.unknown(node.segments.join('.'));
       }
-      case 'test':
-        return this.#test(node);
+      case 'test': {
+        const operands = node.args.map((arg, i) => (i > 0 ? this.#comparand(arg) : this.bind(arg)));
+        return this.#test(node.name, operands, node.negated);
+      }
+      case 'lookup':
+        return this.#lookup(node);
       case 'quantifier':
         return this.#quantifier(node);
       case 'call': {
@@ -119,29 +136,49 @@ class Binder {
     return undefined;
   }
 
-  #test({ name, args, negated }: TestSyntax): Expression {
-    if (!this.#isLusid) {
-      const truth = call(name, ...args.map((arg) => this.bind(arg)));
-      return negated ? call('not', truth) : truth;
-    }
-    const operands = args.map((arg, i) => {
-      const isBareWord = i > 0 && arg.kind === 'path' && arg.segments.length === 1 && !this.#path(arg);
-      return isBareWord ? literal(arg.segments[0]) : this.bind(arg);
+  /** What a subject is compared with. To LUSID, a bare word that names nothing is text. */
+  #comparand(node: Syntax): Expression {
+    return this.#at(node, () => {
+      const isBareWord = this.#isLusid && node.kind === 'path' && node.segments.length === 1 && !this.#path(node);
+      return isBareWord ? literal(node.segments[0]) : this.#bind(node);
     });
-    return lusidTest(name, operands, negated);
+  }
+
+  #test(name: string, operands: readonly Expression[], negated: boolean): Expression {
+    if (this.#isLusid) return lusidTest(name, operands, negated);
+    const truth = call(name, ...operands);
+    return negated ? call('not', truth) : truth;
+  }
+
+  #lookup(node: LookupSyntax): Expression {
+    const keys = new Set(node.arms.map(([key]) => key));
+    const parts = childrenOf(node);
+    const operands = parts.map((part) => (keys.has(part) ? this.#comparand(part) : this.bind(part)));
+    const build = ([subject, ...rest]: readonly Expression[]): Expression => {
+      const branches = rest.map((operand, i) => {
+        const part = parts[i + 1] as Syntax;
+        return keys.has(part)
+          ? this.#at(part, () => this.#test('=', [subject as Expression, operand], false))
+          : operand;
+      });
+      return call('if', ...branches);
+    };
+    // Sharing computes every result, chosen or not, so it is kept for subjects that need it.
+    return isRepeatable(operands[0] as Expression) ? build(operands) : sharing(operands, build);
   }
 
   #quantifier({ name, negated, ...node }: QuantifierSyntax): Expression {
     const list = this.bind(node.list);
     if (list.type.kind !== 'list') throw new AssayError(`${name} needs a list, not ${describe(list)}`);
-    const element: Element = { kind: 'element', type: elementType(list), depth: this.#elements.length };
+    const depth = this.#elements.length;
+    if (depth === MAX_NESTED_QUANTIFIERS) throw new AssayError(`any and all nest at most ${depth} deep`);
+    const element: Variable = { kind: 'variable', type: elementType(list), name: `element_${depth}` };
     this.#elements.unshift(element);
     const body = asCondition(this.bind(node.body));
     this.#elements.shift();
     if (!body) throw new AssayError(`${name} needs a condition in its brackets`);
     const truths: Expression = { kind: 'each', type: { kind: 'list', element: BOOLEAN }, list, element, body };
-    if (this.#isLusid) return lusidTest(name, [truths], negated);
-    return negated ? call('not', call(name, truths)) : call(name, truths);
+    return this.#test(name, [truths], negated);
   }
 }
 

@@ -1,10 +1,13 @@
+import type Big from 'big.js';
 import { asTyped, describe, formOf, fromText, guessOf, unify } from './coerce.ts';
+import { fitsPrecision, toFloat } from './decimal.ts';
 import { AssayError } from './errors.ts';
+import { RESCALE } from './functions/arithmetic.ts';
 import { DEFINITIONS } from './functions/catalogue.ts';
 import type { FunctionDefinition, Parameter } from './functions/definition.ts';
 import { typedLiteral } from './literals.ts';
 import type { Expression } from './tree.ts';
-import { FLOAT } from './types.ts';
+import { decimal, FLOAT, NULL, widest } from './types.ts';
 
 const IMPOSSIBLE = Number.POSITIVE_INFINITY;
 
@@ -25,6 +28,7 @@ export function applyOverload(name: string, args: readonly Expression[]): Expres
 
     const fitted = fit(args, parameters);
     const type = typeof definition.returns === 'function' ? definition.returns(fitted) : definition.returns;
+    if (type?.kind === 'null') return typedLiteral(NULL, null);
     if (type) return { kind: 'call', type, definition, args: fitted };
   }
   const usage = overloads[0]?.docs ? `. It is written: ${overloads[0].docs[0]}` : '';
@@ -64,10 +68,11 @@ function convertText(arg: Expression, parameter: Parameter): Expression {
 
 function fit(args: readonly Expression[], parameters: readonly Parameter[]): Expression[] {
   const isShared = (i: number): boolean => parameters[i] === 'same' || parameters[i] === 'ordered';
-  const shared = comparable(
+  const compared = comparable(
     args.filter((_, i) => isShared(i)),
     parameters.includes('ordered'),
-  ).reverse();
+  );
+  const shared = aligned(compared).reverse();
   return args.map((arg, i) => {
     if (isShared(i)) return shared.pop() ?? arg;
     if (parameters[i] === 'printed') return printed(arg);
@@ -81,6 +86,24 @@ export function comparable(operands: readonly Expression[], isOrdered = false): 
   return unified.some(({ type }) => type.kind === 'float') ? unified.map(asFloat) : [...unified];
 }
 
+/**
+ * Decimals brought to one scale, where the engine would round the finer ones to make room for the larger. A constant too
+ * large for that scale makes them all floats.
+ */
+function aligned(operands: readonly Expression[]): Expression[] {
+  const { scale } = widest(operands.map(({ type }) => type));
+  const isTooLarge = (operand: Expression): boolean =>
+    operand.kind === 'literal' && operand.type.kind === 'decimal' && !fitsPrecision(operand.value as Big, scale);
+  if (operands.some(isTooLarge)) return operands.map(asFloat);
+  return operands.map((operand) => {
+    if (operand.type.kind !== 'decimal' || operand.type.scale === scale) return operand;
+    const type = decimal(operand.type.digits, scale);
+    return operand.kind === 'literal'
+      ? typedLiteral(type, operand.value)
+      : { kind: 'call', type, definition: RESCALE, args: [operand] };
+  });
+}
+
 /** A single value as text: as it was typed, where it was. */
 export function printed(value: Expression): Expression {
   return asTyped(value) ?? (value.type.kind === 'text' ? value : applyOverload('to_text', [value]));
@@ -88,5 +111,7 @@ export function printed(value: Expression): Expression {
 
 function asFloat(number: Expression): Expression {
   if (number.type.kind !== 'decimal') return number;
-  return number.kind === 'literal' ? typedLiteral(FLOAT, Number(number.value)) : applyOverload('to_float', [number]);
+  return number.kind === 'literal'
+    ? typedLiteral(FLOAT, toFloat(number.value as Big))
+    : applyOverload('to_float', [number]);
 }

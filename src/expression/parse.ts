@@ -1,12 +1,13 @@
 import { AssayError, ExpressionError } from './errors.ts';
 import { parse } from './grammar.generated.js';
-import type { Flavour, Syntax } from './syntax.ts';
+import { childrenOf, type Flavour, type Syntax } from './syntax.ts';
 
 export const MAX_LENGTH = 20_000;
 export const MAX_DEPTH = 100;
+const TOO_DEEP = `the expression is nested more than ${MAX_DEPTH} deep`;
 
 interface ParserFault extends SyntaxError {
-  expected: { type: string; text?: string; description?: string }[] | null;
+  expected: [{ description: string }] | null;
   location: { start: { offset: number } };
 }
 
@@ -17,8 +18,7 @@ export function parseExpression(text: string, flavour: Flavour = 'assay'): Synta
   }
   let syntax: Syntax;
   try {
-    // Each level of brackets enters two of the grammar's counted rules.
-    syntax = parse(text, { flavour, maxDepth: 2 * MAX_DEPTH + 2, tooDeep: TOO_DEEP }) as Syntax;
+    syntax = parse(text, { flavour, maxDepth: MAX_DEPTH, tooDeep: TOO_DEEP }) as Syntax;
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     throw describe(error as ParserFault, text);
@@ -27,22 +27,16 @@ export function parseExpression(text: string, flavour: Flavour = 'assay'): Synta
   return syntax;
 }
 
-const TOO_DEEP = `the expression is nested more than ${MAX_DEPTH} deep`;
-
 function describe({ expected, location, message }: ParserFault, text: string): ExpressionError {
   const { offset } = location.start;
   if (!expected) return new ExpressionError(message, text, offset);
-  const wanted = new Set(expected.map((item) => (item.text ? `"${item.text}"` : (item.description ?? ''))));
-  const choices = [...wanted].filter((choice) => choice !== '' && choice !== 'space');
-  const word = /^(?:\w+|\S)/u.exec(text.slice(offset))?.[0];
+  const word = /^(?:\w+|.)/su.exec(text.slice(offset))?.[0];
   const found = word === undefined ? 'the expression ends' : `found "${word}"`;
-  const what = wanted.has('a value') ? 'a value' : choices.join(' or ');
-  return new ExpressionError(`expected ${what || 'something else'}, but ${found}`, text, offset);
+  return new ExpressionError(`expected ${expected[0].description}, but ${found}`, text, offset);
 }
 
 /** A long chain such as `a + b + …` is as deep as it is long, without any brackets. */
 function refuseDepth(node: Syntax, text: string, depth: number): void {
   if (depth > MAX_DEPTH) throw new ExpressionError(TOO_DEEP, text, node.at);
-  const children = node.kind === 'quantifier' ? [node.list, node.body] : 'args' in node ? node.args : [];
-  for (const child of children) refuseDepth(child, text, depth + 1);
+  for (const child of childrenOf(node)) refuseDepth(child, text, depth + 1);
 }

@@ -1,5 +1,5 @@
 /** An expression as written, before names and types are known. `at` is an offset into its text. */
-export type Syntax = LiteralSyntax | PathSyntax | CallSyntax | TestSyntax | QuantifierSyntax;
+export type Syntax = LiteralSyntax | PathSyntax | CallSyntax | TestSyntax | QuantifierSyntax | LookupSyntax;
 
 export interface LiteralSyntax {
   readonly kind: 'literal';
@@ -15,7 +15,7 @@ export interface PathSyntax {
   readonly at: number;
 }
 
-export interface CallSyntax {
+interface CallSyntax {
   readonly kind: 'call';
   readonly name: string;
   readonly args: readonly Syntax[];
@@ -23,7 +23,7 @@ export interface CallSyntax {
 }
 
 /** A subject, a comparison and its operands. It is apart from a call because the flavours give it different meanings. */
-export interface TestSyntax {
+interface TestSyntax {
   readonly kind: 'test';
   readonly name: string;
   readonly negated: boolean;
@@ -38,6 +38,30 @@ export interface QuantifierSyntax {
   readonly list: Syntax;
   readonly body: Syntax;
   readonly at: number;
+}
+
+/** `map(subject: key=result, …)`, or `case subject when key then result … end`. */
+export interface LookupSyntax {
+  readonly kind: 'lookup';
+  readonly subject: Syntax;
+  readonly arms: readonly (readonly [key: Syntax, result: Syntax])[];
+  readonly fallback: Syntax | null;
+  readonly at: number;
+}
+
+export function childrenOf(node: Syntax): readonly Syntax[] {
+  switch (node.kind) {
+    case 'literal':
+    case 'path':
+      return [];
+    case 'call':
+    case 'test':
+      return node.args;
+    case 'quantifier':
+      return [node.list, node.body];
+    case 'lookup':
+      return [node.subject, ...node.arms.flat(), ...(node.fallback ? [node.fallback] : [])];
+  }
 }
 
 /** Whose meaning a text has. LUSID's flavours are lowered into the same tree, so no back end knows of them. */

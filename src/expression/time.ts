@@ -1,4 +1,5 @@
 import Big from 'big.js';
+import { AssayError } from './errors.ts';
 
 /** Times and durations are counts of microseconds. */
 export const SECOND = 1_000_000n;
@@ -32,20 +33,65 @@ export function fromDate(date: Date): bigint {
   return BigInt(date.getTime()) * 1000n;
 }
 
+/** Throws if a time or a duration is past 64 bits, some 292,000 years. */
+export function withinRange(micros: bigint): bigint {
+  if (BigInt.asIntN(64, micros) !== micros) throw new AssayError('a time or a duration is out of range');
+  return micros;
+}
+
+/** The calendar repeats every 400 years, which lets a `Date` stand for times beyond its own range. */
+const CYCLE = 146_097n * DAY;
+const CYCLE_YEARS = 400;
+
+/** A time's year, and a `Date` that has its other parts. */
+export function calendarOf(time: bigint): { year: number; date: Date } {
+  const date = toDate(time % CYCLE);
+  return { year: date.getUTCFullYear() + Number(time / CYCLE) * CYCLE_YEARS, date };
+}
+
+/** Stops at the last day of a shorter month. */
+export function addMonths(time: bigint, months: bigint): bigint {
+  const cycleMonths = BigInt(CYCLE_YEARS * 12);
+  const { date: start } = calendarOf(time);
+  const end = new Date(start);
+  end.setUTCMonth(start.getUTCMonth() + Number(months % cycleMonths) + 1, 0);
+  end.setUTCDate(Math.min(start.getUTCDate(), end.getUTCDate()));
+  return withinRange(time + fromDate(end) - fromDate(start) + (months / cycleMonths) * CYCLE);
+}
+
+function fractionOf(micros: bigint): string {
+  return `.${String(micros - floorTo(micros, SECOND)).padStart(6, '0')}`.replace(/\.?0*$/, '');
+}
+
 /** `2026-03-01T09:30:00Z`, with a fraction only where there is one. */
 export function formatTime(time: bigint): string {
-  const micros = String(time - floorTo(time, SECOND)).padStart(6, '0');
-  return `${toDate(time).toISOString().slice(0, -5)}${`.${micros}`.replace(/\.?0*$/, '')}Z`;
+  const { year, date } = calendarOf(time);
+  return `${year < 0 ? year : String(year).padStart(4, '0')}${date.toISOString().slice(4, -5)}${fractionOf(time)}Z`;
+}
+
+/** ISO 8601, with every part from days to seconds: `P3DT4H0M1.5S`. */
+export function formatPeriod(duration: bigint): string {
+  const size = duration < 0n ? -duration : duration;
+  const seconds = size / SECOND;
+  const clock = `${(seconds / 3600n) % 24n}H${(seconds / 60n) % 60n}M${seconds % 60n}${fractionOf(size)}S`;
+  return `${duration < 0n ? '-' : ''}P${size / DAY}DT${clock}`;
 }
 
 const UNITS: Record<string, bigint> = { w: 7n * DAY, d: DAY, h: 3600n * SECOND, m: 60n * SECOND, s: SECOND };
 const DURATION = /^(\d{1,7}(?:\.\d+)?) *(s|m|h|d|w|(?:sec|second|min|minute|hour|day|week)s?)$/;
+const PERIOD = /^P(?:\d+W)?(?:\d+D)?(?:T(?=\d)(?:\d+H)?(?:\d+M)?(?:\d+(?:\.\d+)?S)?)?$/;
 
-/** `90m`, `1.5h` or `3 days`. Months and years are not durations, as their length varies. */
+/** `90m`, `1.5h`, `3 days` or ISO 8601's `P1DT12H`. Months and years are not durations, as their length varies. */
 export function parseDuration(text: string): bigint | undefined {
-  const [, amount, unit] = DURATION.exec(text.trim()) ?? [];
-  const micros = unit && UNITS[unit.charAt(0)];
-  return amount && micros ? BigInt(new Big(amount).times(String(micros)).toFixed(0)) : undefined;
+  const parts = PERIOD.test(text) ? (text.toLowerCase().match(/[\d.]+\D/g) ?? ['']) : [text.trim()];
+  let total = 0n;
+  for (const part of parts) {
+    const [, amount, unit] = DURATION.exec(part) ?? [];
+    const micros = unit && UNITS[unit.charAt(0)];
+    if (!amount || !micros) return undefined;
+    total += BigInt(new Big(amount).times(String(micros)).toFixed(0));
+  }
+  return total;
 }
 
 /** The two largest units, as in `3d 4h`. */

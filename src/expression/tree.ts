@@ -1,8 +1,8 @@
 import type { FunctionDefinition } from './functions/definition.ts';
 import type { Family, Type, Value } from './types.ts';
 
-/** A typed expression. Operators are calls, so a back end needs only these five nodes and the catalogue. */
-export type Expression = Literal | Field | Call | Each | Element;
+/** A typed expression. Operators are calls, so a back end needs only these six nodes and the catalogue. */
+export type Expression = Literal | Field | Call | Each | Let | Variable;
 
 export interface Literal {
   readonly kind: 'literal';
@@ -24,13 +24,13 @@ export interface Field {
   readonly unconvertible?: Expression;
 }
 
-export interface Convertible {
+interface Convertible {
   /** What most values look like. A `code` is digits with leading zeros: ordered as a number, equal only as text. */
   guess(): Family | 'code' | 'text';
   convert(family: Family): Field;
 }
 
-export interface Call {
+interface Call {
   readonly kind: 'call';
   readonly type: Type;
   readonly definition: FunctionDefinition;
@@ -38,19 +38,42 @@ export interface Call {
 }
 
 /** The list of `body`, evaluated for each element of `list`. */
-export interface Each {
+interface Each {
   readonly kind: 'each';
   readonly type: Type;
   readonly list: Expression;
-  readonly element: Element;
+  readonly element: Variable;
   readonly body: Expression;
 }
 
-export interface Element {
-  readonly kind: 'element';
+/** `body`, with each variable standing for a value that is computed once. */
+interface Let {
+  readonly kind: 'let';
   readonly type: Type;
-  /** How many `each` nodes enclose the one that it belongs to. */
-  readonly depth: number;
+  readonly bindings: readonly (readonly [Variable, Expression])[];
+  readonly body: Expression;
+}
+
+export interface Variable {
+  readonly kind: 'variable';
+  readonly type: Type;
+  /** Differs from the name of every other variable in scope. */
+  readonly name: string;
+}
+
+export function operandsOf(node: Expression): readonly Expression[] {
+  switch (node.kind) {
+    case 'literal':
+    case 'field':
+    case 'variable':
+      return [];
+    case 'call':
+      return node.args;
+    case 'each':
+      return [node.list, node.body];
+    case 'let':
+      return [...node.bindings.map(([, value]) => value), node.body];
+  }
 }
 
 /** The distinct fields that these expressions read, in order of appearance. */
@@ -61,8 +84,7 @@ export function fieldsOf(expressions: readonly Expression[]): Field[] {
     if (seen.has(node)) return;
     seen.add(node);
     if (node.kind === 'field' && !found.get(node.ref)?.unconvertible) found.set(node.ref, node);
-    if (node.kind === 'call') node.args.forEach(visit);
-    if (node.kind === 'each') [node.list, node.body].forEach(visit);
+    operandsOf(node).forEach(visit);
   };
   expressions.forEach(visit);
   return [...found.values()];

@@ -16,7 +16,7 @@ export interface DecimalType {
 
 /**
  * A value in the closure back end. A decimal is a `Big` and a float a `number`, never NaN. A time is a `bigint` of
- * microseconds since 1970 in UTC, and a duration a `bigint` of microseconds.
+ * microseconds since 1970 in UTC, and a duration a `bigint` of microseconds. In SQL too, a field must hold no NaN.
  */
 export type Value = null | boolean | string | Big | number | bigint | Value[] | { [member: string]: Value };
 

@@ -1,9 +1,9 @@
 import type Big from 'big.js';
 import { divideDecimals, withinPrecision } from '../decimal.ts';
-import { decimalSql, using, withoutNaN } from '../sql-text.ts';
+import { decimalSql, using, usingAll, withoutNaN } from '../sql-text.ts';
 import type { Expression } from '../tree.ts';
 import { type DecimalType, decimal, FLOAT, MAX_PRECISION, shapeOf, widest } from '../types.ts';
-import { type FunctionDefinition, type Site, strict, strictAt } from './definition.ts';
+import { type FunctionDefinition, type Row, type Site, strict, strictAt } from './definition.ts';
 
 export const QUOTIENT_SCALE = 12;
 
@@ -17,17 +17,27 @@ const shapesOf = (args: readonly Expression[]): [DecimalType, DecimalType] => [
   shapeOf(args[1]?.type),
 ];
 
-/** An operand with the precision of the result, as the engine would otherwise overflow at the operand's own width. */
-function widened(sql: string, site: Site, index: number): string {
-  const result = shapeOf(site.type);
-  const { scale } = shapeOf(site.args[index]?.type);
-  return `cast(${sql} as ${decimalSql(decimal(result.digits + result.scale - scale, scale))})`;
-}
+/** The same number with the places of its call's type. It has no name in the language. */
+export const RESCALE: FunctionDefinition = {
+  name: 'rescale',
+  parameters: ['decimal'],
+  returns: ([a]) => a?.type,
+  sql: ([a], { type }) => `cast(${a} as ${decimalSql(shapeOf(type))})`,
+  js: strictAt(
+    ({ type }) =>
+      (a: Big) =>
+        withinPrecision(a, shapeOf(type).scale),
+  ),
+};
+
+type Scales = (a: DecimalType, b: DecimalType, result: DecimalType) => [number, number];
 
 interface Operator {
   name: string;
   description: string;
   shape: (a: DecimalType, b: DecimalType) => DecimalType | undefined;
+  /** The places with which each operand is worked on, and with which it must still fit. Default: the result's. */
+  scales?: Scales;
   exact: (a: Big, b: Big, result: DecimalType) => Big;
   float: (a: number, b: number) => number;
   /** Makes a zero on the right give null. */
@@ -35,19 +45,34 @@ interface Operator {
   sql?: FunctionDefinition['sql'];
 }
 
-function operator({ name, description, shape, exact, float, divides, sql }: Operator): FunctionDefinition[] {
+function operator({ name, description, shape, scales, exact, float, divides, sql }: Operator): FunctionDefinition[] {
   const right = (b: string): string => (divides ? using(b, (divisor) => `nullif(${divisor}, 0)`) : b);
+  const scalesAt = ({ args, type }: Site): [number, number] =>
+    scales?.(...shapesOf(args), shapeOf(type)) ?? [shapeOf(type).scale, shapeOf(type).scale];
+  /** The operands take the precision of the result, as the engine would otherwise overflow at their own width. */
+  const widenedSql: FunctionDefinition['sql'] = ([a, b], site) => {
+    const { digits, scale } = shapeOf(site.type);
+    const [typeOfA, typeOfB] = scalesAt(site).map((places) => decimalSql(decimal(digits + scale - places, places)));
+    return `cast(${a} as ${typeOfA}) ${name} ${right(`cast(${b} as ${typeOfB})`)}`;
+  };
   return [
     {
       name,
       docs: [`a ${name} b`, description],
       parameters: ['decimal', 'decimal'],
       returns: (args) => shape(...shapesOf(args)),
-      sql: sql ?? (([a, b], site) => `${widened(a, site, 0)} ${name} ${right(widened(b, site, 1))}`),
-      js: strictAt((site) => {
+      sql: sql ?? widenedSql,
+      js: (args, site) => {
         const result = shapeOf(site.type);
-        return (a: Big, b: Big) => (divides && b.eq(0) ? null : withinPrecision(exact(a, b, result), result));
-      }),
+        const operands = scalesAt(site).map((places, i) => (row: Row) => {
+          const value = args[i]?.(row) as Big | null;
+          return value && withinPrecision(value, places);
+        });
+        return (row) => {
+          const [a, b] = operands.map((operand) => operand(row));
+          return !a || !b || (divides && b.eq(0)) ? null : withinPrecision(exact(a, b, result), result.scale);
+        };
+      },
     },
     {
       name,
@@ -65,18 +90,22 @@ function withCarry(a: DecimalType, b: DecimalType): DecimalType {
 }
 
 /** The engine divides decimals as doubles, so this divides their digits as integers and rounds half away from zero. */
-function exactQuotient([a, b]: readonly [string, string, ...string[]], site: Site): string {
+function exactQuotient(a: string, b: string, site: Site): string {
   const [left, right] = shapesOf(site.args);
   const { scale } = shapeOf(site.type);
   const digitsOf = (sql: string, shape: DecimalType): string =>
     shape.scale === 0
       ? `cast(${sql} as hugeint)`
       : `cast(replace(cast(cast(${sql} as ${decimalSql(shape)}) as varchar), '.', '') as hugeint)`;
-  const dividend = `(${digitsOf(a, left)} * 1${'0'.repeat(scale + right.scale - left.scale)})`;
-  const quotient = using(dividend, (n) =>
-    using(digitsOf(b, right), (d) => `((${n} + sign(${n}) * (abs(${d}) >> 1)) // nullif(${d}, 0))`),
+  const wide = decimalSql(decimal(MAX_PRECISION, 0));
+  const shifted = `${digitsOf(a, left)} * 1${'0'.repeat(scale + right.scale - left.scale)}`;
+  const mayOverflow = left.digits + scale + right.scale > MAX_PRECISION;
+  const dividend = mayOverflow ? `cast(cast(${shifted} as ${wide}) as hugeint)` : `(${shifted})`;
+  const quotient = usingAll(
+    [dividend, digitsOf(b, right)] as const,
+    ([n, d]) => `((${n} + sign(${n}) * (abs(${d}) >> 1)) // nullif(${d}, 0))`,
   );
-  return `cast(${quotient} as decimal(${MAX_PRECISION}, 0)) * 0.${'1'.padStart(scale, '0')}`;
+  return `cast(${quotient} as ${wide}) * 0.${'1'.padStart(scale, '0')}`;
 }
 
 export const arithmeticFunctions: FunctionDefinition[] = [
@@ -99,6 +128,7 @@ export const arithmeticFunctions: FunctionDefinition[] = [
     description: 'Multiplies numbers, or a duration by a number.',
     shape: (a, b) =>
       a.scale + b.scale > MAX_EXACT_SCALE ? undefined : decimal(a.digits + b.digits, a.scale + b.scale),
+    scales: (a, b) => [a.scale, b.scale],
     exact: (a, b) => a.times(b),
     float: (a, b) => a * b,
   }),
@@ -109,10 +139,12 @@ export const arithmeticFunctions: FunctionDefinition[] = [
       const scale = Math.max(QUOTIENT_SCALE, a.scale);
       return scale + b.scale > MAX_EXACT_SCALE ? undefined : decimal(a.digits + b.scale + 1, scale);
     },
+    scales: (_, b, result) => [result.scale + b.scale, b.scale],
     exact: (a, b, { scale }) => divideDecimals(a, b, scale),
     float: (a, b) => a / b,
     divides: true,
-    sql: exactQuotient,
+    // Binding the operands first keeps a chain of divisions within the engine's limit on depth.
+    sql: (args, site) => usingAll(args, ([a, b]) => exactQuotient(a, b, site)),
   }),
   ...operator({
     name: '%',
@@ -127,8 +159,9 @@ export const arithmeticFunctions: FunctionDefinition[] = [
     docs: ['a ^ b, power(a, b)', 'Exact for a constant whole exponent from 1 to 4; otherwise a float.'],
     parameters: ['float', 'float'],
     returns: FLOAT,
-    sql: ([a, b]) => withoutNaN(`pow(${a}, ${b})`),
+    // Adding 0 turns a negative zero into zero. This is the only function that could tell them apart.
+    sql: ([a, b]) => withoutNaN(`pow(cast(${a} as double) + 0, ${b})`),
     // C gives 1 for these two cases, where JavaScript gives NaN.
-    js: strict((a: number, b: number) => (Math.abs(a) === 1 && !Number.isFinite(b) ? 1 : notNaN(a ** b))),
+    js: strict((a: number, b: number) => (Math.abs(a) === 1 && !Number.isFinite(b) ? 1 : notNaN((a + 0) ** b))),
   },
 ];

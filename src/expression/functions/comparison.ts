@@ -1,17 +1,12 @@
 import type Big from 'big.js';
-import { amongSql, decimalSql, quoteText, using } from '../sql-text.ts';
-import { BOOLEAN, type Type, type Value } from '../types.ts';
+import { amongSql, decimalSql, literalSql, quoteText, usingAll } from '../sql-text.ts';
+import { compareText } from '../text-order.ts';
+import type { Expression, Literal } from '../tree.ts';
+import { BOOLEAN, decimal, type Type, type Value } from '../types.ts';
 import { atLeast, type FunctionDefinition, native, type Site, strictAt } from './definition.ts';
 import { sharedType } from './logic.ts';
 
 type Compare = (a: Value, b: Value) => number;
-
-/** Text ranks by code point, as its UTF-8 bytes do. JavaScript's own `<` ranks by UTF-16 unit. */
-function compareText(a: string, b: string): number {
-  let at = 0;
-  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
-  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
-}
 
 export function comparator(type: Type): Compare {
   if (type.kind === 'decimal') return (a, b) => (a as Big).cmp(b as Big);
@@ -63,16 +58,31 @@ function extremeOf(name: 'min' | 'max', sqlName: string, sign: 1 | -1): Function
   };
 }
 
-/** Past this many, numbers are looked up by their digits, which the engine can hash. */
+/** Past this many, numbers are looked up by their digits, which is as quick for any number of them. */
 const MOST_NUMBERS_COMPARED = 48;
 
-function inSql([subject = '', ...list]: readonly string[], { args }: Site): string {
-  const values = args.slice(1).map((arg) => (arg.kind === 'literal' ? arg.value : null));
-  if (values.includes(null)) return using(subject, (a) => list.map((item) => `${a} = ${item}`).join(' or '));
-  const type = sharedType(args);
-  if (type.kind !== 'decimal' || list.length <= MOST_NUMBERS_COMPARED) return amongSql(subject, list);
-  const digits = values.map((value) => quoteText((value as Big).toFixed(type.scale)));
-  return amongSql(`cast(cast(${subject} as ${decimalSql(type)}) as varchar)`, digits);
+function amongConstantsSql(subject: string, constants: readonly Literal[], type: Type): string {
+  if (type.kind !== 'decimal' || constants.length <= MOST_NUMBERS_COMPARED) {
+    return amongSql(
+      subject,
+      constants.map(({ value }) => literalSql(type, value)),
+    );
+  }
+  const digits = constants.map(({ value }) => quoteText((value as Big).toFixed(type.scale)));
+  return amongSql(`cast(cast(${subject} as ${decimalSql(decimal(type.digits + 1, type.scale))}) as varchar)`, digits);
+}
+
+const isConstant = (item: Expression | undefined): item is Literal => item?.kind === 'literal' && item.value !== null;
+
+/** Items that are not plain constants are compared one by one, as the engine would fold them into a join. */
+function inSql([subject = '', ...items]: readonly string[], { args }: Site): string {
+  const constants = args.slice(1).filter(isConstant);
+  const computed = items.filter((_, i) => !isConstant(args[i + 1]));
+  return usingAll([subject, ...computed] as const, ([a, ...others]) => {
+    const tests = others.map((other) => `${a} = ${other}`);
+    if (constants.length > 0) tests.unshift(amongConstantsSql(a, constants, sharedType(args)));
+    return tests.join(' or ');
+  });
 }
 
 export const comparisonFunctions: FunctionDefinition[] = [
@@ -87,7 +97,8 @@ export const comparisonFunctions: FunctionDefinition[] = [
     docs: ['a between low and high', 'Both bounds are included.'],
     parameters: ['ordered', 'ordered', 'ordered'],
     returns: BOOLEAN,
-    sql: ([a, low, high]) => `${a} between ${low} and ${high}`,
+    // The engine plans the subject once for each bound.
+    sql: (args) => usingAll(args, ([a, low, high]) => `${a} between ${low} and ${high}`),
     js: ([subject, lowest, highest], site) => {
       const compare = comparatorAt(site);
       return (row) => {
@@ -141,7 +152,7 @@ export const comparisonFunctions: FunctionDefinition[] = [
     docs: ['nullif(a, b)', 'Null if `a` equals `b`, else `a`.'],
     parameters: ['same', 'same'],
     returns: sharedType,
-    sql: ([a, b]) => using(a, (value) => `nullif(${value}, ${b})`),
+    sql: (args) => usingAll(args, ([a, b]) => `case when ${a} = ${b} then null else ${a} end`),
     js: ([left, right], site) => {
       const compare = comparatorAt(site);
       return (row) => {

@@ -1,9 +1,9 @@
 import Big from 'big.js';
-import { NUMBER_PATTERN, parseDecimal } from '../decimal.ts';
+import { NUMBER_PATTERN, parseDecimal, toFloat } from '../decimal.ts';
 import { FALSE_WORDS, parseBoolean, TRUE_WORDS } from '../literals.ts';
 import { amongSql, decimalSql, quoteText, using } from '../sql-text.ts';
-import { formatTime, ISO_TIME_PATTERN, parseTime } from '../time.ts';
-import { BOOLEAN, decimal, FLOAT, shapeOf, TEXT, TIME } from '../types.ts';
+import { DAY, formatPeriod, formatTime, ISO_TIME_PATTERN, parseTime, SECOND } from '../time.ts';
+import { BOOLEAN, decimal, FLOAT, shapeOf, TEXT, TIME, type Type } from '../types.ts';
 import { QUOTIENT_SCALE } from './arithmetic.ts';
 import { type FunctionDefinition, type Parameter, strict } from './definition.ts';
 import { trim, trimSql } from './text.ts';
@@ -38,27 +38,48 @@ function printFloat(value: number): string {
     : value.toExponential().replace(/(e[+-])(\d)$/, '$10$2');
 }
 
+/** Without a place before the point, the engine would print 0.5 as `.5`. */
+function decimalTextSql(value: string, type: Type | undefined): string {
+  const { digits, scale } = shapeOf(type);
+  const text = `cast(${value} as varchar)`;
+  if (scale === 0) return text;
+  const trimmed = `rtrim(rtrim(${text}, '0'), '.')`;
+  return digits > 0 ? trimmed : `regexp_replace(${trimmed}, '^(-?)(\\.|$)', '\\10\\2')`;
+}
+
+function periodSql(duration: string): string {
+  return using(`cast(${duration} as bigint)`, (micros) => {
+    const count = (unit: bigint): string => `abs(${micros} // ${unit})`;
+    const parts = [count(DAY), `${count(3600n * SECOND)} % 24`, `${count(60n * SECOND)} % 60`, `${count(SECOND)} % 60`];
+    const text = `printf('P%dDT%dH%dM%d.%06d', ${parts.join(', ')}, abs(${micros} % ${SECOND}))`;
+    return `case when ${micros} < 0 then '-' else '' end || regexp_replace(${text}, '\\.?0*$', 'S')`;
+  });
+}
+
 function printed(
   parameter: Parameter,
-  sql: (value: string) => string,
+  sql: (value: string, type: Type | undefined) => string,
   js: (value: never) => string,
 ): FunctionDefinition {
-  return { name: 'to_text', parameters: [parameter], returns: TEXT, sql: ([value]) => sql(value), js: strict(js) };
+  return {
+    name: 'to_text',
+    parameters: [parameter],
+    returns: TEXT,
+    sql: ([value], { args }) => sql(value, args[0]?.type),
+    js: strict(js),
+  };
 }
 
 export const conversionFunctions: FunctionDefinition[] = [
   {
     ...printed('text', (text) => `cast(${text} as varchar)`, String),
-    docs: ['to_text(a)', 'A number without trailing zeros, a time in ISO 8601, or `true` or `false`.'],
+    docs: ['to_text(a)', 'A number without trailing zeros, a time or a duration in ISO 8601, or `true` or `false`.'],
   },
   printed('boolean', (value) => `cast(${value} as varchar)`, String),
-  printed(
-    'decimal',
-    (value) => `regexp_replace(cast(${value} as varchar), '\\.0+$|(\\.\\d*[1-9])0+$', '\\1')`,
-    (value: Big) => value.toFixed(),
-  ),
+  printed('decimal', decimalTextSql, (value: Big) => value.toFixed()),
   printed('float', (value) => `regexp_replace(cast(${value} + 0 as varchar), '^-(0)\\.0$|\\.0$', '\\1')`, printFloat),
   printed('time', (value) => `regexp_replace(strftime(${value}, '%Y-%m-%dT%H:%M:%S.%f'), '\\.?0*$', 'Z')`, formatTime),
+  printed('duration', periodSql, formatPeriod),
   {
     name: 'to_float',
     docs: ['to_float(number)', 'The nearest float.'],
@@ -69,7 +90,7 @@ export const conversionFunctions: FunctionDefinition[] = [
       const isRoundedOnce = digits + scale <= EXACT_IN_DOUBLE || (scale === 0 && digits <= 18);
       return `cast(${isRoundedOnce ? value : `cast(${value} as varchar)`} as double)`;
     },
-    js: strict((value: Big) => Number(value)),
+    js: strict(toFloat),
   },
   { name: 'to_float', parameters: ['float'], returns: FLOAT, sql: ([value]) => value, js: ([value]) => value },
   {

@@ -13,7 +13,9 @@ export interface Site {
   readonly type: Type;
 }
 
-type Evaluate = (row: Readonly<Record<string, Value | undefined>>) => Value;
+/** Values by field `ref`. An absent one is null. */
+export type Row = Readonly<Record<string, Value | undefined>>;
+export type Closure = (row: Row) => Value;
 
 /** Arguments by position. Only those that `parameters` declares are present. */
 type Arguments<T> = readonly [T, T, T, ...T[]];
@@ -27,7 +29,7 @@ export interface FunctionDefinition {
   /** May throw an `AssayError` to refuse the arguments, or return undefined to leave them to another overload. */
   readonly returns: Type | ((args: readonly Expression[]) => Type | undefined);
   readonly sql: (args: Arguments<string>, site: Site) => string;
-  readonly js: (args: Arguments<Evaluate>, site: Site) => Evaluate;
+  readonly js: (args: Arguments<Closure>, site: Site) => Closure;
 }
 
 export function atLeast(minimum: number, parameter: Parameter): (count: number) => Parameter[] | undefined {

@@ -1,15 +1,11 @@
-import { amongSql, bindOnce, quoteText, using } from '../sql-text.ts';
+import { amongSql, quoteText, using } from '../sql-text.ts';
 import { BOOLEAN } from '../types.ts';
+import { luhn, mod97, type TextTest } from './check-digits.ts';
 import { type FunctionDefinition, strict } from './definition.ts';
 import { COUNTRIES, CURRENCIES } from './iso-codes.ts';
 
-interface Test {
-  sql: (text: string) => string;
-  js: (text: string) => boolean;
-}
-
 /** The pattern must mean the same to JavaScript and RE2, and backtrack only a little. */
-function shaped(pattern: string, checkDigits?: Test): Test {
+function shaped(pattern: string, checkDigits?: TextTest): TextTest {
   let compiled: RegExp | undefined;
   return {
     sql: (text) =>
@@ -26,51 +22,34 @@ function shaped(pattern: string, checkDigits?: Test): Test {
   };
 }
 
-function listed(codes: readonly string[]): Test {
+function listed(codes: readonly string[]): TextTest {
   return { sql: (text) => amongSql(text, codes.map(quoteText)), js: (text) => codes.includes(text) };
 }
 
-/** Check digits are computed with A as 10, up to Z as 35. */
-const asDigits = (text: string): string => Array.from(text, (character) => Number.parseInt(character, 36)).join('');
-const asDigitsSql = (text: string): string =>
-  Array.from({ length: 26 }).reduce<string>(
-    (sql, _, i) => `replace(${sql}, '${String.fromCharCode(65 + i)}', '${10 + i}')`,
-    text,
-  );
-
-const luhn: Test = {
-  sql: (text) =>
-    bindOnce(asDigitsSql(text), (digits) => {
-      const digit = `ascii(substr(${digits}, -place, 1)) - 47`;
-      const weighted = `case when place % 2 = 0 then [0, 2, 4, 6, 8, 1, 3, 5, 7, 9][${digit}] else ${digit} - 1 end`;
-      return `list_sum(list_transform(range(1, length(${digits}) + 1), lambda place: ${weighted})) % 10 = 0`;
-    }),
-  js: (text) =>
-    [...asDigits(text)].reverse().reduce((sum, digit, i) => {
-      const value = Number(digit) * (1 + (i % 2));
-      return sum + (value > 9 ? value - 9 : value);
-    }, 0) %
-      10 ===
-    0,
-};
-
-/** ISO 7064. At most 68 digits, taken sixteen at a time so that each step fits in 64 bits. */
-const mod97: Test = {
-  sql: (text) =>
-    bindOnce(`lpad(${asDigitsSql(text)}, 80, '0')`, (digits) => {
-      const step = (remainder: string, start: number): string =>
-        `(${remainder} * 10000000000000000 + cast(substr(${digits}, ${start}, 16) as bigint)) % 97`;
-      return `${[1, 17, 33, 49, 65].reduce(step, '0')} = 1`;
-    }),
-  js: (text) => BigInt(asDigits(text)) % 97n === 1n,
-};
-
-const ibanDigits: Test = {
+const ibanDigits: TextTest = {
   sql: (text) => mod97.sql(`replace(substr(${text}, 5) || left(${text}, 4), ' ', '')`),
   js: (text) => mod97.js((text.slice(4) + text.slice(0, 4)).replaceAll(' ', '')),
 };
 
-const LETTER = '\\p{L}\\p{M}\\p{N}';
+/** RE2 takes milliseconds to compile each Unicode class, so patterns name one letter that stands for all of these. */
+const OTHER_LETTER = '[^\\x00-\\x7f\\P{L}]|[^\\x00-\\x7f\\P{N}]|\\p{M}';
+const STAND_IN = 'é';
+
+function inAnyScript({ sql, js }: TextTest): TextTest {
+  return {
+    sql: (text) =>
+      sql(
+        using(
+          text,
+          (value) =>
+            `case when strlen(${value}) = length(${value}) then ${value} else regexp_replace(${value}, '${OTHER_LETTER}', '${STAND_IN}', 'g') end`,
+        ),
+      ),
+    js: (text) => js(text.replace(new RegExp(OTHER_LETTER, 'gu'), STAND_IN)),
+  };
+}
+
+const LETTER = `A-Za-z0-9${STAND_IN}`;
 const LABEL = `[${LETTER}]+(?:-+[${LETTER}]+)*`;
 const ATOM = `[${LETTER}!#$%&'*+/=?^_\`{|}~-]+`;
 const VISIBLE = '[^\\p{Z}\\p{Cc}<>"]';
@@ -78,12 +57,14 @@ const VISIBLE = '[^\\p{Z}\\p{Cc}<>"]';
 const formats = {
   email: [
     'An address with a dotted domain, without quoting or comments.',
-    shaped(`${ATOM}(?:\\.${ATOM})*@(?:${LABEL}\\.)+${LABEL}`),
+    inAnyScript(shaped(`${ATOM}(?:\\.${ATOM})*@(?:${LABEL}\\.)+${LABEL}`)),
   ],
   url: [
     'An absolute URL with a scheme and a host.',
-    shaped(
-      `[A-Za-z][A-Za-z0-9+.-]*://(?:[^\\p{Z}\\p{Cc}/?#@]+@)?(?:[${LETTER}_-]+(?:\\.[${LETTER}_-]+)*\\.?|\\[[0-9A-Fa-f:.]+\\])(?::[0-9]{1,5})?(?:[/?#]${VISIBLE}*)?`,
+    inAnyScript(
+      shaped(
+        `[A-Za-z][A-Za-z0-9+.-]*://(?:[^\\p{Z}\\p{Cc}/?#@]+@)?(?:[${LETTER}_-]+(?:\\.[${LETTER}_-]+)*\\.?|\\[[0-9A-Fa-f:.]+\\])(?::[0-9]{1,5})?(?:[/?#]${VISIBLE}*)?`,
+      ),
     ),
   ],
   uuid: [
@@ -98,7 +79,7 @@ const formats = {
   ],
   country: ['An ISO 3166-1 alpha-2 code, in capitals.', listed(COUNTRIES)],
   currency: ['An ISO 4217 code, in capitals.', listed(CURRENCIES)],
-} satisfies Record<string, [description: string, test: Test]>;
+} satisfies Record<string, [description: string, test: TextTest]>;
 
 export type FormatName = keyof typeof formats;
 export const FORMAT_NAMES = Object.keys(formats) as [FormatName, ...FormatName[]];

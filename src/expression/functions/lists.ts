@@ -1,8 +1,9 @@
 import Big from 'big.js';
+import { withinPrecision } from '../decimal.ts';
 import { integerOf, textOf } from '../literals.ts';
-import { quoteText, using, withoutNaN } from '../sql-text.ts';
+import { decimalSql, quoteText, using, withoutNaN } from '../sql-text.ts';
 import type { Expression } from '../tree.ts';
-import { BOOLEAN, decimal, INTEGER, NULL, type Type, type Value } from '../types.ts';
+import { BOOLEAN, decimal, INTEGER, NULL, shapeOf, type Type, type Value } from '../types.ts';
 import { notNaN } from './arithmetic.ts';
 import { comparator, extreme } from './comparison.ts';
 import { type FunctionDefinition, native, strict, strictAt } from './definition.ts';
@@ -10,10 +11,6 @@ import { type FunctionDefinition, native, strict, strictAt } from './definition.
 export function elementType(list: Expression | undefined): Type {
   return list?.type.kind === 'list' ? list.type.element : NULL;
 }
-
-const present = (sql: string, type: Type): string => (type.kind === 'float' ? withoutNaN(sql) : sql);
-const presentElements = (list: string, type: Type): string =>
-  type.kind === 'float' ? `list_filter(${list}, lambda item: not isnan(item))` : list;
 
 /** `or` and `and` over a list of truth values. */
 function quantifier(name: 'any' | 'all', description: string): FunctionDefinition {
@@ -37,8 +34,11 @@ function extremeElement(name: 'min' | 'max', sign: 1 | -1): FunctionDefinition {
   return {
     name,
     parameters: ['list'],
-    returns: ([list]) => elementType(list),
-    sql: ([list], { type }) => `list_${name}(${presentElements(list, type)})`,
+    returns: ([list]) => {
+      const type = elementType(list);
+      return type.kind === 'list' || type.kind === 'record' ? undefined : type;
+    },
+    sql: native(`list_${name}`),
     js: strictAt(
       ({ type }) =>
         (list: Value[]) =>
@@ -67,7 +67,7 @@ export const listFunctions: FunctionDefinition[] = [
     docs: ['count(list)', 'How many elements have a value.'],
     parameters: ['list'],
     returns: INTEGER,
-    sql: ([list], { args }) => `list_count(${presentElements(list, elementType(args[0]))})`,
+    sql: native('list_count'),
     js: strict((list: Value[]) => new Big(list.filter((element) => element !== null).length)),
   },
   {
@@ -82,12 +82,17 @@ export const listFunctions: FunctionDefinition[] = [
       if (type.kind === 'decimal') return decimal(type.digits + 9, type.scale);
       return type.kind === 'float' ? type : undefined;
     },
-    sql: ([list], { type }) => present(`list_sum(${presentElements(list, type)})`, type),
+    // The engine's sum can pass 38 digits, which reading its digits back refuses.
+    sql: ([list], { type }) =>
+      type.kind === 'decimal'
+        ? `cast(cast(list_sum(${list}) as varchar) as ${decimalSql(type)})`
+        : withoutNaN(`list_sum(${list})`),
     js: strictAt(({ type }) => (list: Value[]) => {
       const numbers = list.filter((element) => element !== null);
       if (numbers.length === 0) return null;
       if (type.kind === 'float') return notNaN((numbers as number[]).reduce((a, b) => a + b));
-      return (numbers as Big[]).reduce((a, b) => a.plus(b));
+      const total = (numbers as Big[]).reduce((a, b) => a.plus(b));
+      return withinPrecision(total, shapeOf(type).scale);
     }),
   },
   {
@@ -95,7 +100,7 @@ export const listFunctions: FunctionDefinition[] = [
     docs: ['list[0], record.name, record[key]', 'An element, counted from 0, or a member. Null if it is absent.'],
     parameters: ['list', 'decimal'],
     returns: ([list]) => elementType(list),
-    sql: ([list], { args, type }) => present(`${list}[${(integerOf(args[1]) ?? 0) + 1}]`, type),
+    sql: ([list], { args }) => `${list}[${(integerOf(args[1]) ?? 0) + 1}]`,
     js: strict((list: Value[], index: Big) => list[Number(index)]),
   },
   {
@@ -103,7 +108,7 @@ export const listFunctions: FunctionDefinition[] = [
     parameters: ['record', 'text'],
     returns: ([record, name]) =>
       record?.type.kind === 'record' ? record.type.members.get(textOf(name) ?? '') : undefined,
-    sql: ([record], { args, type }) => present(`struct_extract(${record}, ${quoteText(textOf(args[1]) ?? '')})`, type),
+    sql: ([record], { args }) => `struct_extract(${record}, ${quoteText(textOf(args[1]) ?? '')})`,
     js: strict((record: Record<string, Value>, name: string) => (Object.hasOwn(record, name) ? record[name] : null)),
   },
 ];

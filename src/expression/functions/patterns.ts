@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type { RE2JS } from 're2js';
 import { AssayError, messageOf } from '../errors.ts';
 import { integerOf, textOf } from '../literals.ts';
-import { bindOnce, quoteText } from '../sql-text.ts';
+import { bindOnce, escapePattern, quoteText } from '../sql-text.ts';
 import type { Expression } from '../tree.ts';
 import { BOOLEAN, TEXT, type Type } from '../types.ts';
 import { type FunctionDefinition, native, strictAt } from './definition.ts';
@@ -51,10 +51,7 @@ function groupOf(args: readonly Expression[]): number {
 
 /** The pattern that means the same as a `like` pattern. */
 export function likeToPattern(like: string): string {
-  const parts = Array.from(
-    like,
-    (character) => ({ '%': '.*', _: '.' })[character] ?? character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&'),
-  );
+  const parts = Array.from(like, (character) => ({ '%': '.*', _: '.' })[character] ?? escapePattern(character));
   return `(?s)^${parts.join('')}$`;
 }
 

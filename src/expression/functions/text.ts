@@ -4,11 +4,12 @@ import { BOOLEAN, INTEGER, TEXT } from '../types.ts';
 import { atLeast, type FunctionDefinition, native, strict } from './definition.ts';
 
 /** Unicode's White_Space characters. Engines disagree on `\s`, so every back end is given this list. */
-export const WHITE_SPACE =
+const WHITE_SPACE =
   ' \t\n\v\f\r\u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000';
 const SPACE_RUN = `[${WHITE_SPACE}]+`;
 const SPACE_RUNS = new RegExp(SPACE_RUN, 'g');
-const WORD = '[\\p{L}\\p{M}\\p{N}]';
+/** The circled letters are symbols to Unicode, but have a case. */
+const WORD = '[\\p{L}\\p{M}\\p{N}Ⓐ-ⓩ]';
 
 export function trim(text: string): string {
   let [start, end] = [0, text.length];
@@ -21,21 +22,46 @@ export function trim(text: string): string {
 export function trimSql(text: string): string {
   const trimmed = (value: string): string => `trim(${value}, ${quoteText(WHITE_SPACE)})`;
   const isBare = (value: string): string =>
-    `ascii(${value}) between 33 and 126 and ascii(right(${value}, 1)) between 33 and 126`;
+    `ascii(${value}) between 33 and 126 and ascii(${value}[-1]) between 33 and 126`;
   return using(text, (value) => `case when ${isBare(value)} then ${value} else ${trimmed(value)} end`);
 }
 
 /** Case changes one code point at a time and never changes the length, where JavaScript would turn ß into SS. */
-function changeCase(text: string, change: (character: string) => string, exceptions: Record<string, string>): string {
+function changeCase(text: string, change: (text: string) => string, single: (character: string) => string): string {
   if (/^[ -~]*$/.test(text)) return change(text);
   return Array.from(text, (character) => {
     const changed = change(character);
-    return exceptions[character] ?? ([...changed].length === 1 ? changed : character);
+    return [...changed].length === 1 ? changed : single(character);
   }).join('');
 }
 
-const upper = (text: string): string => changeCase(text, (part) => part.toUpperCase(), { ß: 'ẞ' });
-const lower = (text: string): string => changeCase(text, (part) => part.toLowerCase(), { İ: 'i' });
+/** The one-character capital of a letter whose full capital is longer. A Greek letter keeps its iota subscript. */
+function singleCapital(letter: string): string {
+  if (letter === 'ß') return 'ẞ';
+  const [base = '', ...marks] = letter.normalize('NFD');
+  const capital = (base.toUpperCase() + marks.join('')).normalize('NFC');
+  return capital.length === 1 && capital.toLowerCase() === letter ? capital : letter;
+}
+
+const upper = (text: string): string => changeCase(text, (part) => part.toUpperCase(), singleCapital);
+/** Only İ has a longer small form. */
+const lower = (text: string): string =>
+  changeCase(
+    text,
+    (part) => part.toLowerCase(),
+    () => 'i',
+  );
+
+/** Text of ASCII words and spaces is split without a pattern, which is several times faster. */
+function titleSql(text: string): string {
+  const joined = (runs: string, separator: string): string =>
+    `list_aggregate(list_transform(${runs}, lambda run: upper(run[1]) || lower(run[2:])), 'string_agg', '${separator}')`;
+  return using(text, (value) => {
+    const words = joined(`string_split(${value}, ' ')`, ' ');
+    const runs = `regexp_extract_all(${value}, '(?s)${WORD}+|.')`;
+    return `case when regexp_full_match(${value}, '[A-Za-z0-9 ]*') then ${words} else ${joined(runs, '')} end`;
+  });
+}
 
 /** A count or position from a number: rounded down, and bounded so that every engine takes it. */
 const MAX_POSITION = 1_000_000_000;
@@ -87,12 +113,8 @@ export const textFunctions: FunctionDefinition[] = [
     (text) => `regexp_replace(${text}, ${quoteText(SPACE_RUN)}, ' ', 'g')`,
     (text) => text.replace(SPACE_RUNS, ' '),
   ),
-  textChange(
-    'title',
-    'Capitalises each run of letters and digits, and lowers the rest.',
-    (text) =>
-      `array_to_string(list_transform(regexp_extract_all(${text}, '(?s)${WORD}+|.'), lambda run: upper(left(run, 1)) || lower(substr(run, 2))), '')`,
-    (text) => text.replace(new RegExp(`(${WORD})(${WORD}*)`, 'gu'), (_, first, rest) => upper(first) + lower(rest)),
+  textChange('title', 'Capitalises each run of letters and digits, and lowers the rest.', titleSql, (text) =>
+    text.replace(new RegExp(`(${WORD})(${WORD}*)`, 'gu'), (_, first, rest) => upper(first) + lower(rest)),
   ),
   textChange(
     'normalize',

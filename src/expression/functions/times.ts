@@ -1,16 +1,24 @@
 import Big from 'big.js';
-import { DAY, floorTo, fromDate, toDate } from '../time.ts';
+import { usingAll } from '../sql-text.ts';
+import { addMonths, calendarOf, DAY, floorTo, withinRange } from '../time.ts';
 import { DURATION, decimal, INTEGER, TIME, type Type } from '../types.ts';
 import { type FunctionDefinition, type Parameter, strict } from './definition.ts';
 
-function part(name: string, description: string, sqlName: string, read: (date: Date) => number): FunctionDefinition {
+const nearestWhole = (value: Big): bigint => BigInt(value.toFixed(0, Big.roundHalfUp));
+
+function part(
+  name: string,
+  description: string,
+  sqlName: string,
+  read: (calendar: ReturnType<typeof calendarOf>) => number,
+): FunctionDefinition {
   return {
     name,
     docs: [`${name}(time)`, description],
     parameters: ['time'],
     returns: decimal(6, 0),
     sql: ([time]) => `${sqlName}(cast(${time} as timestamp))`,
-    js: strict((time: bigint) => new Big(read(toDate(time)))),
+    js: strict((time: bigint) => new Big(read(calendarOf(time)))),
   };
 }
 
@@ -25,7 +33,7 @@ function onMicros(name: '+' | '-', left: Type, right: Type, result: Type): Funct
       const count = `${micros(a, left)} ${name} ${micros(b, right)}`;
       return result === TIME ? `make_timestamp(cast(${count} as bigint))` : count;
     },
-    js: strict((a: bigint, b: bigint) => (name === '+' ? a + b : a - b)),
+    js: strict((a: bigint, b: bigint) => withinRange(name === '+' ? a + b : a - b)),
   };
 }
 
@@ -41,14 +49,14 @@ export const timeFunctions: FunctionDefinition[] = [
     parameters: ['duration'],
     returns: DURATION,
     sql: ([a]) => `- ${a}`,
-    js: strict((a: bigint) => -a),
+    js: strict((a: bigint) => withinRange(-a)),
   },
   {
     name: 'abs',
     parameters: ['duration'],
     returns: DURATION,
     sql: ([a]) => `abs(${a})`,
-    js: strict((a: bigint) => (a < 0n ? -a : a)),
+    js: strict((a: bigint) => withinRange(a < 0n ? -a : a)),
   },
   {
     name: 'microseconds',
@@ -64,7 +72,17 @@ export const timeFunctions: FunctionDefinition[] = [
     parameters: ['decimal'],
     returns: DURATION,
     sql: ([count]) => `cast(${count} as bigint)`,
-    js: strict((count: Big) => BigInt(count.round(0, Big.roundHalfUp).toFixed())),
+    js: strict((count: Big) => withinRange(nearestWhole(count))),
+  },
+  {
+    name: 'from_microseconds',
+    parameters: ['float'],
+    returns: DURATION,
+    sql: ([count]) => `cast(round(${count}) as bigint)`,
+    js: strict((count: number) => {
+      const size = BigInt(Math.round(Math.min(Math.abs(count), Number.MAX_VALUE)));
+      return withinRange(count < 0 ? -size : size);
+    }),
   },
   {
     name: 'date',
@@ -79,19 +97,18 @@ export const timeFunctions: FunctionDefinition[] = [
     docs: ['add_months(time, months)', 'Moves by whole months, stopping at the last day of a shorter one.'],
     parameters: ['time', 'decimal'],
     returns: TIME,
-    sql: ([time, months]) => `cast(${time} as timestamp) + to_months(cast(${months} as integer))`,
-    js: strict((time: bigint, months: Big) => {
-      const date = toDate(floorTo(time, DAY));
-      const day = date.getUTCDate();
-      date.setUTCMonth(date.getUTCMonth() + Number(months.round(0, Big.roundHalfUp)) + 1, 0);
-      date.setUTCDate(Math.min(day, date.getUTCDate()));
-      return fromDate(date) + time - floorTo(time, DAY);
-    }),
+    sql: (args) =>
+      usingAll(
+        args,
+        ([time, months]) =>
+          `case when ${time} is not null then cast(${time} as timestamp) + to_months(cast(${months} as integer)) end`,
+      ),
+    js: strict((time: bigint, months: Big) => addMonths(time, nearestWhole(months))),
   },
-  part('year', 'In UTC, as are all parts of a time.', 'year', (date) => date.getUTCFullYear()),
-  part('month', 'From 1 to 12.', 'month', (date) => date.getUTCMonth() + 1),
-  part('day', 'The day of the month.', 'day', (date) => date.getUTCDate()),
-  part('weekday', 'From 1 for Monday to 7 for Sunday.', 'isodow', (date) => date.getUTCDay() || 7),
-  part('hour', 'From 0 to 23.', 'hour', (date) => date.getUTCHours()),
-  part('minute', 'From 0 to 59.', 'minute', (date) => date.getUTCMinutes()),
+  part('year', 'In UTC, as are all parts of a time.', 'year', ({ year }) => year),
+  part('month', 'From 1 to 12.', 'month', ({ date }) => date.getUTCMonth() + 1),
+  part('day', 'The day of the month.', 'day', ({ date }) => date.getUTCDate()),
+  part('weekday', 'From 1 for Monday to 7 for Sunday.', 'isodow', ({ date }) => date.getUTCDay() || 7),
+  part('hour', 'From 0 to 23.', 'hour', ({ date }) => date.getUTCHours()),
+  part('minute', 'From 0 to 59.', 'minute', ({ date }) => date.getUTCMinutes()),
 ];

@@ -14,7 +14,7 @@ afterAll(async () => {
   rmSync(scratch, { recursive: true, force: true });
 });
 
-export const NOW = new Date('2026-03-01T12:00:00Z');
+const NOW = new Date('2026-03-01T12:00:00Z');
 
 /** A new folder holding these files. */
 export function folder(files = {}) {

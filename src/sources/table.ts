@@ -16,8 +16,8 @@ import {
 import type { Session } from './duckdb/session.ts';
 import { Reread } from './reread.ts';
 import { Converter } from './text/converter.ts';
-import { NAN_PATTERN } from './text/numbers.ts';
-import { type Conversion, matchesSql } from './text/sample.ts';
+import { isNaNSql } from './text/numbers.ts';
+import type { Conversion } from './text/sample.ts';
 
 export const FAMILIES: Record<ColumnType, Family | undefined> = {
   text: undefined,
@@ -154,10 +154,14 @@ export class Table {
     return isRaw ? { kind: 'field', name: column.name, type: OTHER, ref: column.ref } : field;
   }
 
-  /** Whether the column has a value, convertible or not. */
+  /** Whether the column has a value, convertible or not. In a text file, NaN is missing where the rest are numbers. */
   isPresent(column: Column): Expression {
     const { unconvertible, ...field } = this.identity(column);
-    return unconvertible ? call('or', call('exists', field), unconvertible) : call('exists', field);
+    const exists = call('exists', field);
+    if (unconvertible) return call('or', exists, unconvertible);
+    const mayHoldNaN = this.dataset.isText && field.convertible && !column.json && !this.declaration(column);
+    if (!mayHoldNaN || !this.#converter.startsWithNumbers(column)) return exists;
+    return call('and', exists, call('not', { ...field, type: BOOLEAN, ref: isNaNSql(field.ref) }));
   }
 
   /** `rows` with the converted columns added. The engine drops those that a query does not use. */
@@ -199,7 +203,7 @@ export class Table {
     const hasNoValue = `${value} is null and ${text.ref} is not null`;
     const failed =
       family === 'number'
-        ? `(case when ${hasNoValue} then not ${matchesSql(text.ref, `\\s*${NAN_PATTERN}\\s*`)} else false end)`
+        ? `(case when ${hasNoValue} then not ${isNaNSql(text.ref)} else false end)`
         : `(${hasNoValue})`;
     const unconvertible: Field = { kind: 'field', name: column.name, type: BOOLEAN, ref: failed };
     const field: Field = {

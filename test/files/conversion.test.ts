@@ -54,6 +54,11 @@ describe('numbers', () => {
     expect(await breaching(['1.5', '2.5', ...junk], { between: { column: 'v', min: -1e9 } })).toEqual(junk);
   });
 
+  test('NaN is missing among numbers, and is text among text', async () => {
+    expect(await breaching(['1', 'NaN', 'nan', 'NA', '2', null], { not_null: 'v' })).toEqual(['NaN', 'nan', null]);
+    expect(await breaching(['Ann', 'Nan', 'NaN', null], { not_null: 'v' })).toEqual([null]);
+  });
+
   test('a separator that could be either names the setting', async () => {
     expect(await sum(['1,234', '5'])).toMatch(
       /^"1,234" in column "v" could have a decimal mark or a thousands separator.*read: \{decimal/,

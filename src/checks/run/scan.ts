@@ -11,7 +11,7 @@ export const SKIPPED = 2;
 export const OUTSIDE = 3;
 
 /** The records that a run is about, if not all. The others only serve for comparison. */
-export interface Focus {
+interface Focus {
   /** SQL for a row's key. */
   readonly key: string;
   /** SQL for whether a key is in focus. It may be a join. */

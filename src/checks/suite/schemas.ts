@@ -20,7 +20,7 @@ import { parameterDeclarations } from './parameters.ts';
 
 export const DEFAULT_SAMPLE = 20;
 const MAX_SAMPLE = 10_000;
-export const MAX_CHECKS = 10_000;
+const MAX_CHECKS = 10_000;
 
 export const suiteSchema = z.strictObject({
   kind: optional(choice(['suite'], 'The kind of definition. Default: `suite`.')),

@@ -85,7 +85,7 @@ function readingOf(stored: DuckDBType, depth = 0): Reading {
 
 const memberSql = (record: string, name: string): string => `struct_extract(${record}, ${quoteText(name)})`;
 
-export function typedColumn(name: string, ref: string, stored: DuckDBType): Column {
+function typedColumn(name: string, ref: string, stored: DuckDBType): Column {
   const { type, typeName, read } = readingOf(stored);
   return { name, ref, type, typeName, read: read?.(ref) };
 }

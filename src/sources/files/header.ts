@@ -16,7 +16,7 @@ const looksLikeData = (cell: string | undefined): boolean => /^\s*[-+]?\d[\d.,:/
 const isYear = (cell: string): boolean => /^(19|20)\d\d$/.test(cell);
 
 /** The commonest length of the rows that hold more than one cell, or else 1. */
-export function usualWidth(rows: readonly Cells[]): number {
+function usualWidth(rows: readonly Cells[]): number {
   const counts = new Map<number, number>();
   for (const row of rows)
     if (row.length > 1 && !isBlankRow(row)) counts.set(row.length, (counts.get(row.length) ?? 0) + 1);
@@ -58,7 +58,7 @@ function endsPreamble(rows: readonly Cells[], index: number, fullest: number): b
 }
 
 /** Every column gets a name of its own. Repeated names are all numbered, so that none silently stands for the others. */
-export function nameColumns(header: Cells): string[] {
+function nameColumns(header: Cells): string[] {
   if (header.length > MAX_COLUMNS)
     throw new AssayError(`there are ${header.length} columns; the limit is ${MAX_COLUMNS}`);
   const names = header.map((cell, i) => (isFilled(cell) ? cell : `column${i + 1}`));

@@ -30,7 +30,7 @@ const FORMATS: Record<string, FileFormat> = {
 
 const UNSUPPORTED: [RegExp, string][] = [
   [/^(xls|xlsb|ods|numbers)$/, 'Save it as .xlsx or .csv'],
-  [/^(duckdb|ddb|db)$/, 'For a DuckDB database, set "source: duckdb:FILE" and name a table as the dataset'],
+  [/^(duckdb|ddb|db)$/, 'For a DuckDB database, give duckdb:FILE as the source, and name a table as the dataset'],
   [/^(zip|zst|bz2|xz|7z|tar|tgz)$/, 'Unpack it, or compress it with gzip'],
   [/^(arrow|feather|avro|orc|sqlite|xml|pdf|ya?ml)$/, 'Assay reads CSV, TSV, Parquet, JSON, JSON Lines and xlsx'],
 ];

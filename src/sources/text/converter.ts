@@ -38,6 +38,12 @@ export class Converter {
     return guess;
   }
 
+  /** As `guess`, but by the first rows alone, even if they hold nothing. */
+  startsWithNumbers(column: Column): boolean {
+    const sample = this.#knownSample(column);
+    return sample.values.size === 0 || this.guess(column) === 'number';
+  }
+
   /** `text` is the SQL for the column's text. */
   convert(
     column: Column,
@@ -100,7 +106,7 @@ export class Converter {
     return this.#dataset.columns.filter(({ type }) => type.kind === 'text' || type.kind === 'decimal');
   }
 
-  #sample(column: Column): Sample {
+  #knownSample(column: Column): Sample {
     const sample = this.#samples.get(column.ref) ?? this.#head?.(column.ref);
     if (!sample) {
       throw new Reread(async () => {
@@ -108,6 +114,11 @@ export class Converter {
       });
     }
     this.#samples.set(column.ref, sample);
+    return sample;
+  }
+
+  #sample(column: Column): Sample {
+    const sample = this.#knownSample(column);
     if (sample.values.size === 0 && !sample.isComplete) throw new Reread(() => this.survey([column]));
     return sample;
   }

@@ -4,7 +4,7 @@ import { bindOnce, decimalSql, quoteText } from '../../expression/sql-text.ts';
 import { type DecimalType, decimal, FLOAT, MAX_PRECISION } from '../../expression/types.ts';
 import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample } from './sample.ts';
 
-export type DecimalMark = '.' | ',';
+type DecimalMark = '.' | ',';
 
 /** Raised by a query that met a number which the sample did not foresee. The column is then surveyed in full. */
 export const UNFORESEEN_NUMBER = 'assay: a number is unlike those sampled';
@@ -13,6 +13,10 @@ const SPACES = " \u00a0\u202f'\u2019";
 const SIGN = '[-+\u2212]?';
 const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
 export const NAN_PATTERN = '[-+]?nan';
+
+export function isNaNSql(text: string): string {
+  return `(case when contains(${text}, 'a') or contains(${text}, 'A') then ${matchesSql(text, `\\s*${NAN_PATTERN}\\s*`)} else false end)`;
+}
 
 function spelling(mark: DecimalMark): { pattern: string; matches: (value: string) => boolean; separators: string } {
   const separators = `[${mark === '.' ? ',' : '.'}${SPACES}]`;

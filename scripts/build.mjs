@@ -1,6 +1,7 @@
 // Generates the expression parser, then builds the command (one bundle) and the library (modules with types).
 import { execSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 import peggy from 'peggy';
 import { bundledLicences } from './licences.mjs';
@@ -16,22 +17,35 @@ writeFileSync(
   'export function parse(text: string, options: object): unknown;\n',
 );
 
-rmSync('dist/lib', { recursive: true, force: true });
+rmSync('dist', { recursive: true, force: true });
 
 // One CommonJS file starts faster than a graph of modules. Packages that few runs need stay outside it.
-const { metafile } = await build({
-  entryPoints: ['src/cli/main.ts'],
-  outfile: 'dist/assay.cjs',
+/** @type {import('esbuild').BuildOptions} */
+const commonJs = {
   bundle: true,
   platform: 'node',
   target: 'node20',
   format: 'cjs',
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  define: { 'import.meta.dirname': '__dirname' },
+  logLevel: 'warning',
+};
+const { metafile } = await build({
+  ...commonJs,
+  entryPoints: ['src/cli/main.ts'],
+  entryNames: '[name]-[hash]',
   minify: true,
   mainFields: ['module', 'main'],
-  external: ['@duckdb/node-bindings', 'read-excel-file', 're2js', 'cli-progress', 'string-width'],
-  define: { 'import.meta.url': '__filename', 'import.meta.dirname': '__dirname' },
+  external: ['@duckdb/node-bindings', 'read-excel-file', 'fflate', 'cli-progress', 'string-width', 'tinyglobby'],
+  // A script that the launcher compiles has `require`, but no `import()`.
+  supported: { 'dynamic-import': false },
   metafile: true,
-  logLevel: 'warning',
+});
+await build({
+  ...commonJs,
+  entryPoints: { assay: 'src/cli/launcher.ts' },
+  define: { ...commonJs.define, BUNDLE_NAME: JSON.stringify(basename(Object.keys(metafile.outputs)[0])) },
 });
 writeFileSync('dist/THIRD_PARTY_LICENSES.txt', bundledLicences(metafile));
 

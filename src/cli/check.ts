@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { RunResult } from '../checks/results.ts';
 import { AssayError } from '../expression/errors.ts';
 import { parseTime, toDate } from '../expression/time.ts';
-import { EXIT } from './exit.ts';
+import { EXIT } from './exit-codes.ts';
 import { interactively, outputStyle } from './terminal.ts';
 
 export interface CheckFlags {

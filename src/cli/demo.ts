@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { checkCommand } from './check.ts';
-import { EXIT } from './exit.ts';
+import { EXIT } from './exit-codes.ts';
 
 /** The morning after the example's last order, so that its report is the same on any day. */
 const EXAMPLE_NOW = '2026-03-16T08:00:00Z';

@@ -1,7 +1,7 @@
-#!/usr/bin/env node
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { EXIT, fail } from './exit.ts';
+import { EXIT } from './exit-codes.ts';
+import { fail } from './fail.ts';
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const memory = (): Option =>
@@ -62,7 +62,11 @@ program
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => (error.code === 'EPIPE' ? process.exit() : fail(error)));
 
-program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.couldNotRun;
-  else fail(error);
-});
+program
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.passed : EXIT.couldNotRun;
+    else fail(error);
+  })
+  // Leaving as soon as the output is written spares taking the engine apart.
+  .finally(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())));

@@ -1,7 +1,7 @@
 import type { SingleBar } from 'cli-progress';
 import { escapeText } from '../checks/reporters/format.ts';
 import type { OnProgress } from '../checks/run/progress.ts';
-import { type Engine, withEngine } from '../sources/duckdb/engine.ts';
+import { Engine } from '../sources/duckdb/engine.ts';
 
 /** How standard output should look: plain and unwrapped in a pipe, and without colour under NO_COLOR. */
 export function outputStyle(): { color: boolean; width: number } {
@@ -16,20 +16,23 @@ export async function interactively<T>(
   memory: string | undefined,
   work: (engine: Engine, onProgress: OnProgress | undefined) => Promise<T>,
 ): Promise<T> {
-  const cancellation = new AbortController();
+  const engine = new Engine({ memory });
   const bar = process.stderr.isTTY ? new ProgressBar() : undefined;
-  const stop = (signal: NodeJS.Signals): void => {
+  const tidy = (): void => {
     bar?.clear();
-    cancellation.abort();
-    // With this listener gone the signal ends the process, without waiting for the engine's threads.
+    engine.removeFiles();
+    process.off('SIGINT', stop).off('SIGTERM', stop).off('exit', tidy);
+  };
+  const stop = (signal: NodeJS.Signals): void => {
+    tidy();
+    // With no listener left the signal ends the process, without waiting for the engine's threads.
     process.kill(process.pid, signal);
   };
-  process.once('SIGINT', stop).once('SIGTERM', stop);
+  process.on('SIGINT', stop).on('SIGTERM', stop).on('exit', tidy);
   try {
-    return await withEngine({ memory, signal: cancellation.signal }, (engine) => work(engine, bar?.update));
+    return await work(engine, bar?.update);
   } finally {
-    bar?.clear();
-    process.off('SIGINT', stop).off('SIGTERM', stop);
+    tidy();
   }
 }
 

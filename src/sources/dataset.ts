@@ -40,6 +40,8 @@ export interface Dataset {
   };
   /** About how much text a read parses. */
   readonly bytes?: number;
+  /** A column's values in the first rows, where they can be had without a query. */
+  firstValues?(column: Column): (string | null)[];
   /** What was inferred in reading it. */
   readonly notes: readonly string[];
   /** Whether its values are text that people typed, which has no types of its own. */
@@ -52,6 +54,13 @@ export interface Dataset {
   readonly malformed?: MalformedLines;
   /** Mends the way it is read after a query failed, and says whether to try again. May throw a clearer error. */
   recover?(error: Error): Promise<boolean>;
+}
+
+const SMALL_BYTES = 4_000_000;
+
+/** Whether it is text so short that planning a query takes longer than reading all of it. */
+export function isSmall({ bytes }: Dataset): boolean {
+  return bytes !== undefined && bytes <= SMALL_BYTES;
 }
 
 export interface ReadOptions {

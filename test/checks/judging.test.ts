@@ -53,6 +53,13 @@ describe('nothing to test', () => {
   });
 });
 
+test('a time of infinity is not fresh', async () => {
+  const { results } = await runParquet("select 'infinity'::timestamp as t", [
+    { freshness: { column: 't', within: '1d' } },
+  ]);
+  expect(results[0]).toMatchObject({ status: 'fail', message: 'the newest is infinity' });
+});
+
 describe('where', () => {
   test('rows outside it, or for which it is unknown, are in no count', async () => {
     const result = await checkCsv('tier,v\na,1\nb,-1\n,-1\nc,\na,-1\n', {

@@ -173,6 +173,20 @@ describe('times', () => {
     expect(await newest([value], { columns: { v: { format } } })).toBe(time);
   });
 
+  test('a bad value among the first does not decide for the rest', async () => {
+    expect(
+      await breaching(['01/13/2026', ...head('03/02/2026'), '14/01/2026', '15/01/2026'], {
+        type: { column: 'v', is: 'date' },
+      }),
+    ).toEqual(['01/13/2026']);
+    expect(await breaching(['1,5', ...head('1'), '2.5', '3.5'], { type: { column: 'v', is: 'decimal' } })).toEqual([
+      '1,5',
+    ]);
+    expect(await breaching(['1.5', ...head('1'), '2,5', '3,5'], { type: { column: 'v', is: 'decimal' } })).toEqual([
+      '1.5',
+    ]);
+  });
+
   test('one telling value settles the order, however late, and the report says so', async () => {
     const suite = await runCsv(column(...head('03/02/2026'), '01/13/2026'), [
       { freshness: { column: 'v', within: '1d' } },

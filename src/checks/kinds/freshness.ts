@@ -21,9 +21,10 @@ export const freshness = defineKind({
     return {
       holds: orSkipped(call('exists', time)),
       inputs: [time],
-      aggregates: ([x]) => [`epoch_us(max(case when isfinite(${x}) then ${x} end))`],
-      judge({ values: [newest] }) {
-        if (!newest) return { passed: false, value: null, message: 'there is no value' };
+      aggregates: ([x]) => [`epoch_us(max(${x}))`, `max(${x})`],
+      judge({ values: [newest, printed] }) {
+        if (!newest)
+          return { passed: false, value: null, message: printed ? `the newest is ${printed}` : 'there is no value' };
         const age = now - BigInt(newest);
         const passed = age <= within.micros;
         if (table.isMasked(table.column(name))) return { passed, value: null, message: 'the value is masked' };

@@ -116,8 +116,9 @@ async function storeComparison(
     `cast(${note ?? 'null'} as varchar) as note`,
     `cast(${suggestion?.sql ?? 'null'} as varchar) as suggestion`,
   ];
-  const table = await session.store(`select * from (select ${listed.join(', ')} from ${from}) where focus`);
-  const [[count] = []] = await session.query(`select count(*) from ${table}`);
+  const { table, count } = await session.storeCounted(
+    `select * from (select ${listed.join(', ')} from ${from}) where focus`,
+  );
   const first = count
     ? await session.query<[bigint, string | null, string | null]>(
         `select pos, note, suggestion from ${table} order by pos limit ${sample}`,
@@ -125,7 +126,7 @@ async function storeComparison(
     : [];
   return {
     table,
-    count: Number(count),
+    count,
     first: first.map(([pos, noted, suggested]) => ({
       pos,
       note: noted ?? undefined,

@@ -23,9 +23,12 @@ export class VerdictWords {
   }
 
   /** Whether any of these checks found a breach: its low bit is set and its high bit is not. */
-  anyBreached(among: ReadonlySet<Plan>): string {
+  anyBreached(among: readonly Plan[]): string {
     const tests = this.words.flatMap(({ name, plans }) => {
-      const lowBits = plans.reduce((bits, plan, at) => (among.has(plan) ? bits | (1n << BigInt(2 * at)) : bits), 0n);
+      const lowBits = plans.reduce(
+        (bits, plan, at) => (among.includes(plan) ? bits | (1n << BigInt(2 * at)) : bits),
+        0n,
+      );
       return lowBits === 0n ? [] : `${name} & ~(${name} >> 1) & ${lowBits} <> 0`;
     });
     return tests.join(' or ') || 'false';
@@ -52,15 +55,15 @@ export class VerdictWords {
 
 /**
  * Reads a text file once, in parallel, into a table of each row's verdicts and the values that later steps need. Rows
- * that breach a check in `keep` are stored whole. The table's `rowid` numbers the rows, which the reader could only do
+ * that meet the condition `keep` are stored whole. The table's `rowid` numbers the rows, which the reader could only do
  * on one thread. That holds only while the query has no join, as a join gives up the order of rows.
  */
 export function stageRows(
   request: ScanRequest,
   slots: Slots,
   verdicts: VerdictWords,
-  keep: ReadonlySet<Plan>,
-): Promise<string> {
+  keep: string,
+): Promise<{ table: string; count: number }> {
   const { session, table, plans, scope, focus, printedRow } = request;
   const stored = [
     ...slots.selectList(plans),
@@ -68,7 +71,7 @@ export function stageRows(
     ...(table.dataset.files.length > 1 ? ['file'] : []),
     ...(focus ? [`${focus.key} as record_key`] : []),
     ...(scope ? [`${toSql(scope)} as in_scope`] : []),
-    ...(keep.size > 0 ? [`case when ${verdicts.anyBreached(keep)} then ${printedRow} end as kept`] : []),
+    `case when ${keep} then ${printedRow} end as kept`,
   ];
-  return session.store(`select ${stored.join(', ') || 'true'} from ${verdicts.addTo(table.relation(), slots)}`);
+  return session.storeCounted(`select ${stored.join(', ')} from ${verdicts.addTo(table.relation(), slots)}`);
 }

@@ -1,9 +1,8 @@
+import { isSmall } from '../../sources/dataset.ts';
 import type { Plan } from './plan.ts';
 import { type FetchedRow, fetchRows, type Scan, type ScanRequest, Slots, testOf } from './scan.ts';
 import { stageRows, VerdictWords } from './stage.ts';
 
-/** Up to this size, reading the file again for its samples is cheaper than arranging not to. */
-const SMALL_BYTES = 8_000_000;
 const PROBED_ROWS = 10_000;
 
 /** Text files, which cost a whole parse on every read. They are read once, and the checks are counted from what that stored. */
@@ -11,18 +10,17 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
   const { session, table, plans, scope, focus, printedRow } = request;
   const slots = new Slots(request);
   const verdicts = new VerdictWords(plans);
-  const keep = new Set(
-    (table.dataset.bytes ?? Number.POSITIVE_INFINITY) > SMALL_BYTES ? await withoutEarlySample(request) : [],
-  );
-  const stage = await stageRows(request, slots, verdicts, keep);
+  const keep = isSmall(table.dataset) ? 'true' : verdicts.anyBreached(await withoutEarlySample(request));
+  const { table: stage, count } = await stageRows(request, slots, verdicts, keep);
 
   const { files } = table.dataset;
   const file = files.length > 1 ? 'file' : '0';
   const isInFocus = focus?.has('record_key') ?? 'true';
-  const perFile = await session.query<[number, bigint, bigint, bigint]>(`
-    select ${file}, ${files.length > 1 ? 'min(rowid)' : '0'}, count(case when ${isInFocus} then 1 end),
+  const counting = `
+    select ${file}, min(rowid), count(case when ${isInFocus} then 1 end),
       count(case when ${isInFocus} and ${scope ? 'in_scope' : 'true'} then 1 end)
-    from ${stage} group by all`);
+    from ${stage} group by all`;
+  const perFile = files.length > 1 || scope || focus ? await session.query<number[]>(counting) : [[0, 0, count, count]];
   const starts = new Map(perFile.map(([index, start]) => [index, start]));
   const fileRow =
     files.length > 1 ? `pos - [${files.map((_, index) => starts.get(index) ?? 0).join(', ')}][file + 1]` : 'pos';
@@ -36,8 +34,7 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
 
   async function fetch(positions: readonly bigint[]): Promise<Map<bigint, FetchedRow>> {
     const keptRows = `(select rowid as pos, ${file} as file, kept from ${stage} where rowid in (${positions.join(', ')}) and kept is not null)`;
-    const kept =
-      keep.size > 0 ? await fetchRows(session, `select pos, file, ${fileRow}, kept from ${keptRows}`) : new Map();
+    const kept = await fetchRows(session, `select pos, file, ${fileRow}, kept from ${keptRows}`);
     const missing = positions.filter((position) => !kept.has(position)).map(Number);
     if (missing.length === 0) return kept;
     const last = missing.reduce((a, b) => Math.max(a, b));

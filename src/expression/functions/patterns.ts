@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import type { RE2JS } from 're2js';
+import { RE2JS } from 're2js';
 import { AssayError, messageOf } from '../errors.ts';
 import { integerOf, textOf } from '../literals.ts';
 import { bindOnce, escapePattern, quoteText } from '../sql-text.ts';
@@ -7,11 +6,8 @@ import type { Expression } from '../tree.ts';
 import { BOOLEAN, TEXT, type Type } from '../types.ts';
 import { type FunctionDefinition, native, strictAt } from './definition.ts';
 
-/** Users' patterns run on RE2, in linear time. It is loaded on first use, since SQL runs them in the engine. */
-function compile(pattern: string): RE2JS {
-  const re2: { RE2JS: typeof RE2JS } = createRequire(import.meta.url)('re2js');
-  return re2.RE2JS.compile(pattern);
-}
+/** Users' patterns run on RE2, in linear time. */
+const compile = (pattern: string): RE2JS => RE2JS.compile(pattern);
 
 /** Why a pattern is not valid RE2, if it is not. */
 export function patternFault(pattern: string): string | undefined {

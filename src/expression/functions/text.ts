@@ -45,7 +45,7 @@ function singleCapital(letter: string): string {
 
 const upper = (text: string): string => changeCase(text, (part) => part.toUpperCase(), singleCapital);
 /** Only İ has a longer small form. */
-const lower = (text: string): string =>
+export const lower = (text: string): string =>
   changeCase(
     text,
     (part) => part.toLowerCase(),

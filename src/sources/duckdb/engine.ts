@@ -31,18 +31,14 @@ export class Engine {
       temp_directory: path.join(this.#folder, 'spill'),
       ...(memory && { memory_limit: memory }),
     });
-    // A failure to start surfaces in `connect`.
+    // A failure to start surfaces in a session.
     this.#instance.catch(() => {});
-    signal?.addEventListener('abort', this.#removeFolder);
   }
 
   /** Runs `work` in a session of its own. What it attached or stored is released afterwards. */
   async withSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
-    const session = new Session(await (await this.#instance).connect(), this.#folder, this.#signal);
+    const session = new Session(this.#instance, this.#folder, this.#signal);
     try {
-      await session.run(
-        "set TimeZone = 'UTC'; set Calendar = 'gregorian'; set enable_progress_bar = true; set enable_progress_bar_print = false; set parquet_metadata_cache = true",
-      );
       return await work(session);
     } finally {
       await session.close();
@@ -50,12 +46,13 @@ export class Engine {
   }
 
   async close(): Promise<void> {
-    this.#signal?.removeEventListener('abort', this.#removeFolder);
-    await this.#instance.then((instance) => instance.closeSync()).finally(this.#removeFolder);
+    await this.#instance.then((instance) => instance.closeSync()).finally(() => this.removeFiles());
   }
 
-  /** Also runs at once on cancellation, since a cancelled process may exit without closing. */
-  readonly #removeFolder = (): void => rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+  /** All the closing that a process about to exit needs. */
+  removeFiles(): void {
+    rmSync(this.#folder, { recursive: true, force: true, maxRetries: 3 });
+  }
 }
 
 export async function withEngine<T>(options: EngineOptions, work: (engine: Engine) => Promise<T>): Promise<T> {

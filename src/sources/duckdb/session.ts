@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { DuckDBConnection, DuckDBMaterializedResult, DuckDBType } from '@duckdb/node-api';
+import type { DuckDBConnection, DuckDBInstance, DuckDBMaterializedResult, DuckDBType } from '@duckdb/node-api';
 import { AssayError, messageOf } from '../../expression/errors.ts';
 import { quoteText } from '../../expression/sql-text.ts';
 
@@ -26,24 +26,35 @@ export class QueryError extends AssayError {
   }
 }
 
+const SETTINGS = `set TimeZone = 'UTC'; set Calendar = 'gregorian'; set parquet_metadata_cache = true;
+  set enable_progress_bar = true; set enable_progress_bar_print = false`;
+
 let namesGiven = 0;
 
 /** One connection. Its queries run one at a time, and its temporary tables end with it. */
 export class Session {
-  readonly #connection: DuckDBConnection;
-  readonly #folder: string;
   readonly signal: AbortSignal | undefined;
+  readonly #connecting: Promise<DuckDBConnection>;
+  readonly #folder: string;
   readonly #attached = new Map<string, string>();
+  #connection: DuckDBConnection | undefined;
 
-  constructor(connection: DuckDBConnection, folder: string, signal: AbortSignal | undefined) {
-    this.#connection = connection;
-    this.#folder = folder;
+  /** Only a query waits for the connection, so files can be examined while the engine starts. */
+  constructor(instance: Promise<DuckDBInstance>, folder: string, signal: AbortSignal | undefined) {
     this.signal = signal;
+    this.#folder = folder;
+    this.#connecting = instance.then(async (started) => {
+      this.#connection = await started.connect();
+      await this.#connection.run(SETTINGS);
+      return this.#connection;
+    });
+    // A failure to start surfaces in the first query.
+    this.#connecting.catch(() => {});
     signal?.addEventListener('abort', this.#interrupt);
   }
 
   run(sql: string): Promise<DuckDBMaterializedResult> {
-    return this.#guarded(() => this.#connection.run(sql));
+    return this.#guarded((connection) => connection.run(sql));
   }
 
   async query<Row extends Cell[] = Cell[]>(sql: string): Promise<Row[]> {
@@ -52,7 +63,7 @@ export class Session {
 
   /** Batches of rows, in bounded memory. No other query may start until the last is taken. */
   async *stream<Row extends Cell[] = Cell[]>(sql: string): AsyncGenerator<Row[]> {
-    const result = await this.#guarded(() => this.#connection.stream(sql));
+    const result = await this.#guarded((connection) => connection.stream(sql));
     const batches = result.yieldRowsJs();
     try {
       for (;;) {
@@ -72,9 +83,13 @@ export class Session {
 
   /** Stores a query's rows in order, so that `rowid` numbers them. */
   async store(query: string): Promise<string> {
+    return (await this.storeCounted(query)).table;
+  }
+
+  async storeCounted(query: string): Promise<{ table: string; count: number }> {
     const table = this.newName('stored');
-    await this.run(`create temp table ${table} as ${query}`);
-    return table;
+    const [[count] = []] = await this.query(`create temp table ${table} as ${query}`);
+    return { table, count: Number(count) };
   }
 
   /** Stores rows of text in columns `c0`, `c1` and so on. */
@@ -83,7 +98,7 @@ export class Session {
     await this.run(
       `create temp table ${table} (${Array.from({ length: width }, (_, i) => `c${i} varchar`).join(', ')})`,
     );
-    const appender = await this.#connection.createAppender(table, 'main', 'temp');
+    const appender = await this.#guarded((connection) => connection.createAppender(table, 'main', 'temp'));
     for (const row of rows) {
       for (let i = 0; i < width; i++) {
         const cell = row[i];
@@ -99,9 +114,9 @@ export class Session {
   /** A user's query as a subquery, where it cannot write. Text that parses alone cannot escape the brackets. */
   async subquery(query: string): Promise<string> {
     const body = query.replace(/;\s*(?:--[^\n']*\s*)*$/, '');
-    const { count } = await this.#guarded(() => this.#connection.extractStatements(body));
+    const { count } = await this.#guarded((connection) => connection.extractStatements(body));
     if (count !== 1) throw new AssayError('the query must be a single SELECT statement');
-    await this.#connection.extractStatements(`select * from (\n${body}\n)`).catch(() => {
+    await (await this.#connecting).extractStatements(`select * from (\n${body}\n)`).catch(() => {
       throw new AssayError('the query must be a single SELECT statement');
     });
     return `(\n${body}\n)`;
@@ -126,22 +141,24 @@ export class Session {
 
   /** How far the running query is, from 0 to 1, where the engine can tell. */
   progress(): number | undefined {
-    const { percentage } = this.#connection.progress;
+    const percentage = this.#connection?.progress.percentage ?? -1;
     return percentage < 0 ? undefined : percentage / 100;
   }
 
   async close(): Promise<void> {
     this.signal?.removeEventListener('abort', this.#interrupt);
-    for (const name of this.#attached.values()) await this.#connection.run(`use memory; detach ${name}`);
-    this.#connection.closeSync();
+    const connection = await this.#connecting;
+    for (const name of this.#attached.values()) await connection.run(`use memory; detach ${name}`);
+    connection.closeSync();
   }
 
-  readonly #interrupt = (): void => this.#connection.interrupt();
+  readonly #interrupt = (): void => this.#connection?.interrupt();
 
-  async #guarded<T>(action: () => Promise<T>): Promise<T> {
-    this.signal?.throwIfAborted();
+  async #guarded<T>(action: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
     try {
-      return await action();
+      const connection = await this.#connecting;
+      this.signal?.throwIfAborted();
+      return await action(connection);
     } catch (error) {
       this.signal?.throwIfAborted();
       throw new QueryError(error);

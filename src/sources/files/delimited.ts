@@ -2,9 +2,10 @@ import { appendFileSync } from 'node:fs';
 import { amongSql, quoteText } from '../../expression/sql-text.ts';
 import type { Column, Dataset, MalformedLines, ReadOptions } from '../dataset.ts';
 import { QueryError, type Session } from '../duckdb/session.ts';
+import { HEAD_ROWS } from '../text/sample.ts';
 import { changedCopy, inUtf8, readHead } from './bytes.ts';
 import { mergeHeaders } from './header.ts';
-import { detectLayout, type Layout } from './layout.ts';
+import { detectLayout, firstRows, type Layout } from './layout.ts';
 import { LineSifter, MAX_LINE_BYTES } from './line-sifter.ts';
 import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
 
@@ -56,6 +57,7 @@ class DelimitedFiles implements Dataset {
   readonly #indexes: Map<Layout, number[]>;
   readonly #nulls: readonly string[];
   #parts: readonly Part[];
+  #head: string[][] | undefined;
   #sifting: Promise<void> | undefined;
 
   constructor(session: Session, parts: readonly Part[], { nulls = [] }: ReadOptions) {
@@ -79,6 +81,18 @@ class DelimitedFiles implements Dataset {
   get rows(): string {
     const runs = runsOf(this.#parts, ({ file, ...reading }) => JSON.stringify([file.isGzip, reading]));
     return `(${runs.map(({ first, files }) => this.#select(files, first)).join(' union all ')})`;
+  }
+
+  firstValues(column: Column): (string | null)[] {
+    const [{ file, layout, skip }] = this.#parts as [Part];
+    // The last row may have been cut short.
+    this.#head ??= firstRows(readHead(file), layout.delimiter, skip + HEAD_ROWS + 1)
+      .slice(skip, -1)
+      .filter(({ length }) => length === layout.names.length);
+    const index = this.#indexes.get(layout)?.[this.columns.indexOf(column)] ?? -1;
+    return this.#head.map(({ [index]: cell = '' }) =>
+      this.#nulls.includes(layout.isSpaced ? cell.trimStart() : cell) ? null : cell,
+    );
   }
 
   async recover(error: Error): Promise<boolean> {

@@ -58,6 +58,17 @@ export function detectLayout(file: DataFile, head: string, options: ReadOptions)
   return { ...headerOf(names, data), delimiter, skip: hasHeader ? at + 1 : at, titleRows, isSpaced };
 }
 
+export function firstRows(text: string, delimiter: string, count: number): string[][] {
+  return parse(text, {
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_records_with_error: true,
+    to: count,
+  });
+}
+
 interface Trial {
   delimiter: string;
   rows: string[][];
@@ -67,14 +78,7 @@ interface Trial {
 
 /** A delimiter is as good as the share of rows that it splits like the header. */
 function trial(text: string, delimiter: string, options: ReadOptions): Trial {
-  const rows: string[][] = parse(text, {
-    delimiter,
-    record_delimiter: ['\r\n', '\n', '\r'],
-    relax_column_count: true,
-    relax_quotes: true,
-    skip_records_with_error: true,
-    to: ROWS_EXAMINED + (options.skip ?? 0),
-  });
+  const rows = firstRows(text, delimiter, ROWS_EXAMINED + (options.skip ?? 0));
   const at = findHeader(rows, options);
   const width = rows[at]?.length ?? 0;
   const filled = rows.slice(options.skip).filter((row) => !isBlankRow(row));

@@ -7,7 +7,7 @@ import type { Session } from '../duckdb/session.ts';
 import { Reread } from '../reread.ts';
 import { numberConversion, UNFORESEEN_NUMBER } from './numbers.ts';
 import type { Conversion, Doubt, Sample } from './sample.ts';
-import { guessFamily, sampleHead, surveyColumns } from './survey.ts';
+import { guessFamily, type Head, headAtHand, queryHead, surveyColumns } from './survey.ts';
 import { timeConversion } from './times.ts';
 
 /**
@@ -22,7 +22,7 @@ export class Converter {
   readonly #guesses = new WeakMap<Sample, ReturnType<typeof guessFamily>>();
   /** The columns that were given a number type on the evidence of their first rows. */
   readonly #provisional = new Set<string>();
-  #head: ((ref: string) => Sample) | undefined;
+  #head: Head | undefined;
 
   constructor(session: Session, dataset: Dataset, options: ReadOptions) {
     this.#session = session;
@@ -77,8 +77,8 @@ export class Converter {
   async survey(wanted: readonly Column[]): Promise<void> {
     const head = this.#head;
     const startEmpty =
-      head && wanted.some(({ ref }) => head(ref).values.size === 0)
-        ? this.#texts().filter(({ ref }) => head(ref).values.size === 0)
+      head && wanted.some((column) => head(column).values.size === 0)
+        ? this.#texts().filter((column) => head(column).values.size === 0)
         : [];
     const refs = new Set([...wanted, ...startEmpty].map(({ ref }) => ref));
     const pending = [...new Set([...refs, ...this.#provisional])].filter((ref) => !this.#samples.get(ref)?.isComplete);
@@ -107,10 +107,11 @@ export class Converter {
   }
 
   #knownSample(column: Column): Sample {
-    const sample = this.#samples.get(column.ref) ?? this.#head?.(column.ref);
+    this.#head ??= headAtHand(this.#dataset);
+    const sample = this.#samples.get(column.ref) ?? this.#head?.(column);
     if (!sample) {
       throw new Reread(async () => {
-        this.#head = await sampleHead(this.#session, this.#dataset.rows, this.#texts());
+        this.#head = await queryHead(this.#session, this.#dataset.rows, this.#texts());
       });
     }
     this.#samples.set(column.ref, sample);

@@ -2,7 +2,7 @@ import { NUMBER_PATTERN } from '../../expression/decimal.ts';
 import { trimSql } from '../../expression/functions/text.ts';
 import { bindOnce, decimalSql, quoteText } from '../../expression/sql-text.ts';
 import { type DecimalType, decimal, FLOAT, MAX_PRECISION } from '../../expression/types.ts';
-import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample } from './sample.ts';
+import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample, SURE_LEAD } from './sample.ts';
 
 type DecimalMark = '.' | ',';
 
@@ -15,7 +15,8 @@ const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
 export const NAN_PATTERN = '[-+]?nan';
 
 export function isNaNSql(text: string): string {
-  return `(case when contains(${text}, 'a') or contains(${text}, 'A') then ${matchesSql(text, `\\s*${NAN_PATTERN}\\s*`)} else false end)`;
+  const startsAsNumber = `when ${text} between '0' and ':' then false when ${text} between '-0' and '-:' then false`;
+  return `(case ${startsAsNumber} else ${matchesSql(text, `\\s*${NAN_PATTERN}\\s*`)} end)`;
 }
 
 function spelling(mark: DecimalMark): { pattern: string; matches: (value: string) => boolean; separators: string } {
@@ -93,7 +94,7 @@ function isCastExact(text: string, cast: string, scale: number): string {
   return `${isLongEnough} and not contains(${text}, '_')`;
 }
 
-/** The mark that more values need. Undefined where no value has one. */
+/** The mark that more values need. Undefined where nothing tells yet. */
 function inferMark(sample: Sample, mayUseDecimalComma: boolean): DecimalMark | Doubt | undefined {
   const needing = (mark: DecimalMark, other: DecimalMark): number =>
     countWhere(
@@ -101,6 +102,8 @@ function inferMark(sample: Sample, mayUseDecimalComma: boolean): DecimalMark | D
       (value) => /[.,]/.test(value) && SPELLINGS[mark].matches(value) && !SPELLINGS[other].matches(value),
     );
   const [points, commas] = [needing('.', ','), needing(',', '.')];
+  // Without a clear lead the point is tried, and a decimal comma then has the column surveyed.
+  if (!sample.isComplete && points + commas > 0 && Math.abs(points - commas) < SURE_LEAD) return undefined;
   if (points !== commas) return points > commas ? '.' : ',';
   if (points > 0) return mayUseDecimalComma ? ',' : '.';
 

@@ -1,6 +1,12 @@
 import { quoteText } from '../../expression/sql-text.ts';
 import type { Type } from '../../expression/types.ts';
 
+/** How many rows a column's spelling is first guessed from. */
+export const HEAD_ROWS = 200;
+
+/** A lead of fewer rows than this, in those first rows, could come from a few bad values. */
+export const SURE_LEAD = 5;
+
 /** Some of a text column's values, each with the number of rows that it stands for. */
 export interface Sample {
   readonly values: ReadonlyMap<string, number>;

@@ -1,13 +1,11 @@
-import type { DuckDBDataChunk } from '@duckdb/node-api';
 import { trim, trimSql } from '../../expression/functions/text.ts';
 import type { Family } from '../../expression/types.ts';
-import type { Column } from '../dataset.ts';
+import type { Column, Dataset } from '../dataset.ts';
 import type { Session } from '../duckdb/session.ts';
 import { ANY_NUMBER_PATTERN, looksLikeNumber, NAN_PATTERN } from './numbers.ts';
-import { countWhere, matcher, matchesSql, type Sample } from './sample.ts';
+import { countWhere, HEAD_ROWS, matcher, matchesSql, type Sample } from './sample.ts';
 import { anyTimePattern, looksLikeTime } from './times.ts';
 
-const HEAD_ROWS = 1000;
 const BOOLEAN_PATTERN = 'true|false';
 const looksLikeBoolean = matcher(BOOLEAN_PATTERN);
 const isNaNText = matcher(NAN_PATTERN);
@@ -21,22 +19,31 @@ function sampleOf(weighted: Iterable<readonly [string | null, number]>, isComple
   return { values, isComplete };
 }
 
+export type Head = (column: Column) => Sample;
+
+const headSample = (values: readonly (string | null)[], isComplete: boolean): Sample =>
+  sampleOf(
+    values.map((value) => [value, 1]),
+    isComplete,
+  );
+
+/** The first values of each column, if the dataset has them at hand. One so short that they are nearly all is queried. */
+export function headAtHand(dataset: Dataset): Head | undefined {
+  const [first] = dataset.columns;
+  const isLong = first !== undefined && (dataset.firstValues?.(first).length ?? 0) > HEAD_ROWS / 4;
+  return isLong ? (column) => headSample(dataset.firstValues?.(column) ?? [], false) : undefined;
+}
+
 /** The first values of each column. A column's are only brought into JavaScript when they are asked for. */
-export async function sampleHead(
-  session: Session,
-  rows: string,
-  columns: readonly Column[],
-): Promise<(ref: string) => Sample> {
+export async function queryHead(session: Session, rows: string, columns: readonly Column[]): Promise<Head> {
   const texts = columns.map(({ ref }) => `cast(${ref} as varchar)`);
-  const result = await session.run(`select ${texts.join(', ')} from ${rows} limit ${HEAD_ROWS}`);
-  const chunks: DuckDBDataChunk[] = await result.fetchAllChunks();
-  return (ref) => {
+  const chunks = await (
+    await session.run(`select ${texts.join(', ')} from ${rows} limit ${HEAD_ROWS}`)
+  ).fetchAllChunks();
+  return ({ ref }) => {
     const index = columns.findIndex((column) => column.ref === ref);
     const values = chunks.flatMap((chunk) => chunk.getColumnValues(index) as (string | null)[]);
-    return sampleOf(
-      values.map((value) => [value, 1]),
-      values.length < HEAD_ROWS,
-    );
+    return headSample(values, values.length < HEAD_ROWS);
   };
 }
 

@@ -3,7 +3,7 @@ import { trimSql } from '../../expression/functions/text.ts';
 import { bindOnce, quoteText } from '../../expression/sql-text.ts';
 import { ISO_TIME_PATTERN } from '../../expression/time.ts';
 import { TIME } from '../../expression/types.ts';
-import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample } from './sample.ts';
+import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample, SURE_LEAD } from './sample.ts';
 import { compileTimeFormat } from './time-formats.ts';
 
 /** ISO 8601, also as warehouses export it: with ` UTC`, or a space before the offset. */
@@ -92,9 +92,10 @@ function inferFormat(name: string, sample: Sample): string | Doubt | undefined {
   });
 
   if (best && best.count > iso) {
+    const swapped = best.format.replace(/^DD([-/])MM\b|^MM([-/])DD\b/, (_, a, b) => (a ? `MM${a}DD` : `DD${b}MM`));
+    const lead = sample.isComplete ? 1 : SURE_LEAD;
     const rival = ranked.find(
-      ({ format, count }) =>
-        count === best.count && format === best.format.replace(/^DD(.)MM\b/, 'MM$1DD') && format !== best.format,
+      ({ format, count }) => format === swapped && format !== best.format && best.count - count < lead,
     );
     if (rival) return doubt(best.matches, 'could be day first or month first', [best.format, rival.format]);
     return SHORT_FORMATS.includes(best.format)

@@ -1,6 +1,6 @@
 import { call } from '../../../expression/call.ts';
-import { trim } from '../../../expression/functions/text.ts';
-import { literal, textOf } from '../../../expression/literals.ts';
+import { lower, trim } from '../../../expression/functions/text.ts';
+import { textOf } from '../../../expression/literals.ts';
 import { toClosure } from '../../../expression/to-closure.ts';
 import { type Expression, fieldsOf } from '../../../expression/tree.ts';
 import type { Breach } from '../../results.ts';
@@ -8,10 +8,8 @@ import type { Measure } from '../definition.ts';
 
 /** Breaches that differ from a good value only by what the eye does not catch. */
 
-const apply = (name: string, text: string): string => toClosure(call(name, literal(text)))({}) as string;
-
 export const folded = (text: Expression): Expression => call('lower', call('normalize', call('trim', text)));
-export const fold = (text: string): string => apply('lower', trim(text).normalize('NFC'));
+export const fold = (text: string): string => lower(trim(text).normalize('NFC'));
 
 /** Notes how `value` differs from `good`, if that is only by outer spaces, letter case or Unicode form. */
 export function noteNearMiss(breach: Breach, value: unknown, good: unknown): boolean {
@@ -22,7 +20,7 @@ export function noteNearMiss(breach: Breach, value: unknown, good: unknown): boo
     (value.indexOf(a) !== good.indexOf(b) || value.length - a.length !== good.length - b.length || a === b) &&
       'outer spaces',
     a.normalize('NFC') !== b.normalize('NFC') && 'letter case',
-    apply('lower', a) !== apply('lower', b) && 'Unicode form',
+    lower(a) !== lower(b) && 'Unicode form',
   ];
   breach.note = `differs from a good value only by ${differences.filter(Boolean).join(' and ')}`;
   breach.suggestion = good;

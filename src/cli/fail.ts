@@ -1,7 +1,6 @@
 import { escapeLines } from '../checks/reporters/format.ts';
 import { AssayError } from '../expression/errors.ts';
-
-export const EXIT = { passed: 0, failed: 1, couldNotRun: 2 } as const;
+import { EXIT } from './exit-codes.ts';
 
 /** A user's fault is shown as its message. Anything else is a fault in Assay, and keeps its stack for the report. */
 export function fail(error: unknown): void {

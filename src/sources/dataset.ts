@@ -40,6 +40,13 @@ export interface Dataset {
   };
   /** About how much text a read parses. */
   readonly bytes?: number;
+  /** Present where text can be searched for rows without parsing it. Valid once every row has been read. */
+  readonly skimming?: {
+    /** Whether that costs little even for rows at the very end. */
+    readonly isQuick: boolean;
+    /** A relation like `rows`, of these rows of each file in order. They count from 0. */
+    rowsAt(rowsByFile: ReadonlyMap<number, readonly number[]>): Promise<string>;
+  };
   /** A column's values in the first rows, where they can be had without a query. */
   firstValues?(column: Column): (string | null)[];
   /** What was inferred in reading it. */

@@ -145,6 +145,18 @@ describe('a check that cannot run', () => {
   });
 });
 
+test.each([
+  [
+    '^[A-C]{2}-\\d{3}\\.[x_]$',
+    ['AB-123.x', 'CC-000._'],
+    ['ab-123.x', 'AB-12.x', 'AB-1234.x', 'AB-123xx', 'AB-12٣.x', 'AB-123.x\n', 'ÅB-123.x', ' AB-123.x'],
+  ],
+  ['^a b$', ['a b'], ['a  b', 'ab']],
+  ['^\\d{2}\\$', ['12$', '12$ more'], ['12']],
+])('the fixed-length pattern %s means what RE2 says', async (pattern, good, bad) => {
+  expect(await breaching([...good, ...bad], { matches: { column: 'v', pattern } })).toEqual(bad);
+});
+
 describe('near misses', () => {
   test.each([
     [{ in: { column: 'v', values: ['New York'] } }, 'new york', 'letter case', 'New York'],

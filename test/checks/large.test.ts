@@ -64,7 +64,7 @@ test('a hundred checks parse a text file once', async () => {
   const run = vi.spyOn(Session.prototype, 'run');
   const many = Array.from({ length: 100 }, (_, i) => ({ between: { name: `c${i}`, column: 'id', max: ROWS - 2 - i } }));
   const { results } = await runIn(dir, { checks: many });
-  const wholeReads = run.mock.calls.filter(([sql]) => sql.includes('read_csv') && !/limit \d+/.test(sql));
+  const wholeReads = run.mock.calls.filter(([sql]) => sql.includes('data.csv') && !/limit \d+/.test(sql));
   run.mockRestore();
   expect(wholeReads).toHaveLength(1);
   expect(results.map(({ breaches }) => breaches)).toEqual(many.map((_, i) => i + 1));

@@ -44,9 +44,8 @@ export class Fixture {
     let close: () => Promise<void>;
     beforeAll(async () => {
       const instance = await DuckDBInstance.create(':memory:', { memory_limit: '1GB' });
-      this.session = new Session(await instance.connect(), tmpdir(), undefined);
+      this.session = new Session(Promise.resolve(instance), tmpdir(), undefined);
       close = () => this.session.close().finally(() => instance.closeSync());
-      await this.session.run("set TimeZone = 'UTC'; set Calendar = 'gregorian'");
       await this.#load(columns, rowCount);
     });
     afterAll(() => close());

@@ -181,6 +181,37 @@ describe('what the engine would misread', () => {
   });
 });
 
+test('the sampled rows of a large file are the right ones, whatever lies before them', async () => {
+  const gaps = (end) => ['', end, `,,${end}`, `"",,""${end}`];
+  const cells = fc.constantFrom('a', '', 'é', '" "', '"x,""y"" z"', '"two\nlines"', '5" pipe');
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(cells, fc.nat(3)), { minLength: 1, maxLength: 5 }),
+      fc.constantFrom('\n', '\r\n', '\r'),
+      fc.boolean(),
+      async (kinds, end, isGzip) => {
+        const lines = Array.from({ length: 45_000 }, (_, i) => {
+          const [cell, gap] = i > 9000 ? kinds[i % kinds.length] : ['a', 0];
+          return `${gaps(end)[gap]}${cell},${i + 1},${i.toString(36).repeat(30)}`;
+        });
+        const data = `\ufeffA title${end}${end}v,n,padding${end}${lines.join(end)}`;
+        const name = isGzip ? 'data.csv.gz' : 'data.csv';
+        const dir = folder({ [name]: isGzip ? gzipSync(data, { level: 0 }) : data });
+        const checks = [
+          { expect: 'n % 15000 != 0' },
+          { unique: { column: 'v', where: 'n > 44980' } },
+          { expect: 'n > 2' },
+        ];
+        const { rows, results } = await runIn(dir, { dataset: name, checks });
+        expect(rows).toBe(45_000);
+        expect(results[0].sample.map(({ row }) => row)).toEqual([15_000, 30_000, 45_000]);
+        for (const { row, values } of results.flatMap(({ sample }) => sample)) expect(values.n).toBe(String(row));
+      },
+    ),
+    { seed: 1, numRuns: 12 },
+  );
+});
+
 describe('a file that cannot be trusted is an error', () => {
   const long = '1,a\n'.repeat(100_000);
   test.each([

@@ -48,13 +48,14 @@ export async function scanColumns(request: ScanRequest, columnar: NonNullable<Da
       return {
         plans: some,
         isWeighted: true,
-        rows: `(select weight, true as focus, ${verdicts(some).join(', ')} from ${values})`,
+        rows: () => `(select weight, true as focus, ${verdicts(some).join(', ')} from ${values})`,
       };
     }
     const allPass = some.map((plan) => testOf(plan).holds).join(' and ');
     return {
       plans: some,
-      rows: `(select pos, ${focus} as focus, ${verdicts(some).join(', ')} from ${source} where (${allPass}) is not true)`,
+      rows: () =>
+        `(select pos, ${focus} as focus, ${verdicts(some).join(', ')} from ${source} where (${allPass}) is not true)`,
     };
   });
 

@@ -68,7 +68,7 @@ async function countBatch(
       findsFirst ? `min(${when(BREACHED, 'pos')}, ${sample})` : 'null',
     ];
   });
-  const [row = []] = await session.query(`select ${lists.join(', ')} from ${batch.rows} where focus`);
+  const [row = []] = await session.query(`select ${lists.join(', ')} from ${await batch.rows()} where focus`);
 
   for (const [i, plan] of batch.plans.entries()) {
     const [breaches = 0, skipped = 0, outside = 0] = row.slice(4 * i, 4 * i + 3).map(Number);

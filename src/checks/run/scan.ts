@@ -35,7 +35,7 @@ export interface ScanRequest {
 export interface Batch {
   readonly plans: readonly Plan[];
   /** At least the rows that any of them did not pass, with `focus` and each verdict. */
-  readonly rows: string;
+  rows(): string | Promise<string>;
   /** Set where a row of the batch stands for `weight` rows of the dataset, and has no `pos`. */
   readonly isWeighted?: boolean;
 }
@@ -102,9 +102,11 @@ export function testOf({ scope, holds }: Plan): { scope?: string; holds: string 
   return scope ? { scope: toSql(scope), holds: `(case when ${toSql(scope)} then ${verdict} end)` } : { holds: verdict };
 }
 
-export function verdictSql({ scope, holds }: { scope?: string; holds: string }): string {
-  const otherwise = scope ? `when ${scope} then ${SKIPPED} else ${OUTSIDE}` : `else ${SKIPPED}`;
-  return `(case when ${holds} then ${PASSED} when not ${holds} then ${BREACHED} ${otherwise} end)`;
+/** The verdict, times `weight` to move it to its place in a word. */
+export function verdictSql({ scope, holds }: { scope?: string; holds: string }, weight = 1n): string {
+  const [breached, skipped, outside] = [BREACHED, SKIPPED, OUTSIDE].map((verdict) => BigInt(verdict) * weight);
+  const otherwise = scope ? `when ${scope} then ${skipped} else ${outside}` : `else ${skipped}`;
+  return `(case when ${holds} then ${PASSED} when not ${holds} then ${breached} ${otherwise} end)`;
 }
 
 export async function fetchRows(session: Session, query: string): Promise<Map<bigint, FetchedRow>> {

@@ -46,8 +46,8 @@ export class VerdictWords {
         return { holds: `holds_${id}`, scope: scope && `scope_${id}` };
       });
       const type = plans.length < 16 ? 'integer' : 'bigint';
-      const bits = named.map((test, at) => `(cast(${verdictSql(test)} as ${type}) << ${2 * at})`);
-      return `case when ${named.map(({ holds }) => holds).join(' and ')} then 0 else ${bits.join(' | ')} end as ${name}`;
+      const bits = named.map((test, at) => verdictSql(test, 4n ** BigInt(at)));
+      return `case when ${named.map(({ holds }) => holds).join(' and ')} then 0 else cast(${bits.join(' | ')} as ${type}) end as ${name}`;
     });
     return `(select *, ${packed.join(', ')} from (select *, ${tests.join(', ')} from ${rows}))`;
   }
@@ -62,7 +62,7 @@ export function stageRows(
   request: ScanRequest,
   slots: Slots,
   verdicts: VerdictWords,
-  keep: string,
+  keep: string | undefined,
 ): Promise<{ table: string; count: number }> {
   const { session, table, plans, scope, focus, printedRow } = request;
   const stored = [
@@ -71,7 +71,7 @@ export function stageRows(
     ...(table.dataset.files.length > 1 ? ['file'] : []),
     ...(focus ? [`${focus.key} as record_key`] : []),
     ...(scope ? [`${toSql(scope)} as in_scope`] : []),
-    `case when ${keep} then ${printedRow} end as kept`,
+    ...(keep ? [`case when ${keep} then ${printedRow} end as kept`] : []),
   ];
-  return session.storeCounted(`select ${stored.join(', ')} from ${verdicts.addTo(table.relation(), slots)}`);
+  return session.storeCounted(`select ${stored.join(', ') || 'true'} from ${verdicts.addTo(table.relation(), slots)}`);
 }

@@ -1,16 +1,15 @@
 import { isSmall } from '../../sources/dataset.ts';
 import type { Plan } from './plan.ts';
-import { type FetchedRow, fetchRows, type Scan, type ScanRequest, Slots, testOf } from './scan.ts';
+import { type FetchedRow, fetchRows, type Scan, type ScanRequest, Slots } from './scan.ts';
 import { stageRows, VerdictWords } from './stage.ts';
-
-const PROBED_ROWS = 10_000;
+import { rowsWorthKeeping, skimRows } from './text-samples.ts';
 
 /** Text files, which cost a whole parse on every read. They are read once, and the checks are counted from what that stored. */
 export async function scanText(request: ScanRequest): Promise<Scan> {
   const { session, table, plans, scope, focus, printedRow } = request;
   const slots = new Slots(request);
   const verdicts = new VerdictWords(plans);
-  const keep = isSmall(table.dataset) ? 'true' : verdicts.anyBreached(await withoutEarlySample(request));
+  const keep = await rowsWorthKeeping(request, verdicts);
   const { table: stage, count } = await stageRows(request, slots, verdicts, keep);
 
   const { files } = table.dataset;
@@ -21,24 +20,34 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
       count(case when ${isInFocus} and ${scope ? 'in_scope' : 'true'} then 1 end)
     from ${stage} group by all`;
   const perFile = files.length > 1 || scope || focus ? await session.query<number[]>(counting) : [[0, 0, count, count]];
-  const starts = new Map(perFile.map(([index, start]) => [index, start]));
+  const starts = new Map(perFile.map(([index, start]) => [Number(index), Number(start)]));
   const fileRow =
     files.length > 1 ? `pos - [${files.map((_, index) => starts.get(index) ?? 0).join(', ')}][file + 1]` : 'pos';
   const numbered = (limit = ''): string =>
     `(select *, ${fileRow} as file_row from (select row_number() over () - 1 as pos, * from ${table.dataset.rows} ${limit}))`;
 
-  function rowsOf(some: readonly Plan[], condition = 'true'): string {
-    const own = some.map((plan) => `${verdicts.verdict(plan)} as ${slots.verdict(plan)}`);
-    return `(select ${['rowid as pos', `${isInFocus} as focus`, ...own, ...slots.valuesOf(some).keys()].join(', ')} from ${stage} where ${condition})`;
+  const verdictsOf = (some: readonly Plan[]): string[] =>
+    some.map((plan) => `${verdicts.verdict(plan)} as ${slots.verdict(plan)}`);
+  const place = `rowid as pos, ${isInFocus} as focus`;
+  const gathered = session.newName('gathered');
+
+  /** In a large file they are gathered first, or each aggregate would be called for every few rows. */
+  async function unclean(word: string, some: readonly Plan[]): Promise<string> {
+    const rows = `(select ${place}, ${word} from ${stage} where ${word} <> 0)`;
+    if (!isSmall(table.dataset)) await session.run(`create or replace temp table ${gathered} as from ${rows}`);
+    return `(select pos, focus, ${verdictsOf(some).join(', ')} from ${isSmall(table.dataset) ? rows : gathered})`;
   }
 
   async function fetch(positions: readonly bigint[]): Promise<Map<bigint, FetchedRow>> {
     const keptRows = `(select rowid as pos, ${file} as file, kept from ${stage} where rowid in (${positions.join(', ')}) and kept is not null)`;
-    const kept = await fetchRows(session, `select pos, file, ${fileRow}, kept from ${keptRows}`);
-    const missing = positions.filter((position) => !kept.has(position)).map(Number);
+    const kept = keep ? await fetchRows(session, `select pos, file, ${fileRow}, kept from ${keptRows}`) : new Map();
+    const missing = positions
+      .filter((position) => !kept.has(position))
+      .map(Number)
+      .sort((a, b) => a - b);
     if (missing.length === 0) return kept;
-    const last = missing.reduce((a, b) => Math.max(a, b));
-    const reread = `(select * from ${numbered(`limit ${last + 1}`)} where pos in (${missing.join(', ')}))`;
+    if (table.dataset.skimming) return new Map([...kept, ...(await skimRows(request, missing, starts))]);
+    const reread = `(select * from ${numbered(`limit ${(missing.at(-1) as number) + 1}`)} where pos in (${missing.join(', ')}))`;
     return new Map([
       ...kept,
       ...(await fetchRows(session, `select pos, file, file_row, ${printedRow} from ${table.relation(reread)}`)),
@@ -47,9 +56,10 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
 
   return {
     slots,
-    rowsOf,
+    rowsOf: (some) =>
+      `(select ${[place, ...verdictsOf(some), ...slots.valuesOf(some).keys()].join(', ')} from ${stage})`,
     fetch,
-    batches: verdicts.words.map(({ name, plans: some }) => ({ plans: some, rows: rowsOf(some, `${name} <> 0`) })),
+    batches: verdicts.words.map(({ name, plans: some }) => ({ plans: some, rows: () => unclean(name, some) })),
     counts: {
       inFocus: perFile.reduce((sum, [, , rows]) => sum + Number(rows), 0),
       inScope: perFile.reduce((sum, [, , , rows]) => sum + Number(rows), 0),
@@ -57,18 +67,4 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
     prefersNarrowQueries: false,
     numbered: numbered(),
   };
-}
-
-/**
- * The checks whose bad rows are worth storing whole. One that fills its sample in the first rows is left out: those
- * are quick to read again, and it may well fail on every row.
- */
-async function withoutEarlySample({ session, table, plans, sample }: ScanRequest): Promise<Plan[]> {
-  const tested = plans.filter(({ holds }) => holds && sample > 0);
-  if (tested.length === 0) return [];
-  const head = table.relation(`(select * from ${table.dataset.rows} limit ${PROBED_ROWS})`);
-  const [counts = []] = await session.query(
-    `select ${tested.map((plan) => `count(case when not ${testOf(plan).holds} then 1 end)`).join(', ')} from ${head}`,
-  );
-  return tested.filter((_, i) => Number(counts[i]) < sample);
 }

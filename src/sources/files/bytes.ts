@@ -1,11 +1,14 @@
-import { closeSync, createReadStream, createWriteStream, openSync, readSync, statSync } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
+import { closeSync, createReadStream, openSync, readSync, statSync, writeFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { constants, createGunzip, gunzipSync } from 'node:zlib';
 import { AssayError, messageOf } from '../../expression/errors.ts';
 import type { Session } from '../duckdb/session.ts';
 import type { DataFile } from './locate.ts';
 
 const HEAD_BYTES = 256 * 1024;
+const CHUNK_BYTES = 96 * 1024;
+/** How much is read before timers and signals get their turn. */
+const CHUNKS_PER_TURN = 32;
 
 function unreadable(file: DataFile, error: unknown): AssayError {
   const isCut = (error as NodeJS.ErrnoException).code === 'Z_BUF_ERROR';
@@ -29,23 +32,45 @@ export function readHead(file: DataFile): string {
   }
 }
 
-/** A temporary, uncompressed copy of a file. `change` is given each chunk, and then none at the end. */
+/** Small chunks stay in the processor's cache, and reading them without a round trip to a thread is twice as fast. */
+async function* chunksOf(file: DataFile): AsyncGenerator<Buffer> {
+  if (file.isGzip) return yield* createReadStream(file.path).compose(createGunzip({ chunkSize: CHUNK_BYTES }));
+  const descriptor = openSync(file.path, 'r');
+  try {
+    for (let count = 1; ; count++) {
+      const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+      const length = readSync(descriptor, chunk);
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+      if (count % CHUNKS_PER_TURN === 0) await setImmediate();
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A temporary, uncompressed copy of a file. `change` is given each chunk, and then none at the end, unless `isDone` first. */
 export async function changedCopy(
   session: Session,
   file: DataFile,
   change: (chunk?: Buffer) => Buffer | string,
+  isDone = (): boolean => false,
 ): Promise<DataFile> {
   const path = session.temporaryFile();
-  const stream = createReadStream(file.path, { highWaterMark: 1 << 20 });
-  async function* changed(): AsyncGenerator<Buffer | string> {
-    for await (const chunk of file.isGzip ? stream.compose(createGunzip({ chunkSize: 1 << 20 })) : stream)
-      yield change(chunk);
-    yield change();
-  }
-  await pipeline(changed, createWriteStream(path), { signal: session.signal }).catch((error: unknown) => {
+  const descriptor = openSync(path, 'w');
+  try {
+    for await (const chunk of chunksOf(file)) {
+      session.signal?.throwIfAborted();
+      writeFileSync(descriptor, change(chunk));
+      if (isDone()) break;
+    }
+    if (!isDone()) writeFileSync(descriptor, change());
+  } catch (error) {
     session.signal?.throwIfAborted();
     throw unreadable(file, error);
-  });
+  } finally {
+    closeSync(descriptor);
+  }
   return { label: file.label, path, isGzip: false, bytes: statSync(path).size };
 }
 

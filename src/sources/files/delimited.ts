@@ -8,6 +8,7 @@ import { mergeHeaders } from './header.ts';
 import { detectLayout, firstRows, type Layout } from './layout.ts';
 import { LineSifter, MAX_LINE_BYTES } from './line-sifter.ts';
 import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
+import { RowPicker } from './row-picker.ts';
 
 const READER_FAULT = /\bCSV\b|\bGZIP\b|unterminated quote|Expected Number of Columns|Invalid unicode|line size/;
 
@@ -19,6 +20,8 @@ interface Part {
   /** The reader's options that are known only after sifting. */
   readonly settings: string;
 }
+
+const copySettings = (isParallel: boolean): string => `, new_line = '\\n', parallel = ${isParallel}`;
 
 export async function openDelimited(
   session: Session,
@@ -79,8 +82,29 @@ class DelimitedFiles implements Dataset {
   }
 
   get rows(): string {
-    const runs = runsOf(this.#parts, ({ file, ...reading }) => JSON.stringify([file.isGzip, reading]));
-    return `(${runs.map(({ first, files }) => this.#select(files, first)).join(' union all ')})`;
+    return this.#relation(this.#parts);
+  }
+
+  get skimming(): Dataset['skimming'] {
+    const [{ file: first }] = this.#parts as [Part];
+    return {
+      isQuick: this.#parts.length > 1 || (!first.isGzip && !readHead(first).includes('"')),
+      rowsAt: async (rowsByFile) => {
+        const excerpts: Part[] = [];
+        for (const [index, rows] of rowsByFile) {
+          const { file, layout, skip } = this.#parts[index] as Part;
+          const picker = new RowPicker(layout, skip, rows);
+          const excerpt = await changedCopy(
+            this.#session,
+            file,
+            (chunk) => picker.pick(chunk),
+            () => picker.isDone,
+          );
+          excerpts.push({ file: excerpt, layout, skip: 0, settings: copySettings(false) });
+        }
+        return this.#relation(excerpts);
+      },
+    };
   }
 
   firstValues(column: Column): (string | null)[] {
@@ -121,7 +145,7 @@ class DelimitedFiles implements Dataset {
         file: copy,
         layout,
         skip: 0,
-        settings: `, new_line = '\\n', parallel = ${!sifter.hasQuotedLineBreaks}`,
+        settings: copySettings(!sifter.hasQuotedLineBreaks),
       });
     }
     this.#parts = sifted;
@@ -130,6 +154,11 @@ class DelimitedFiles implements Dataset {
       count > 0
         ? { count, rows: `read_json(${pathsSql([{ path: log }])}, format = 'newline_delimited', columns = ${columns})` }
         : undefined;
+  }
+
+  #relation(parts: readonly Part[]): string {
+    const runs = runsOf(parts, ({ file, ...reading }) => JSON.stringify([file.isGzip, reading]));
+    return `(${runs.map(({ first, files }) => this.#select(files, first)).join(' union all ')})`;
   }
 
   #select(parts: readonly [Part, ...Part[]], firstFile: number): string {

@@ -2,17 +2,9 @@ import { isUtf8 } from 'node:buffer';
 import { AssayError } from '../../expression/errors.ts';
 import { notEncodedAs } from './bytes.ts';
 import type { Layout } from './layout.ts';
+import { LINE_FEED, RecordChunks, recordAt } from './records.ts';
 
 export const MAX_LINE_BYTES = 2_000_000;
-
-const [LINE_FEED, RETURN, SPACE, QUOTE] = [10, 13, 32, 34];
-
-/** Where the last byte left the current field. These follow the engine's own rules for quotes. */
-const START = 0;
-const ONE_SPACE = 1;
-const PLAIN = 2;
-const QUOTED = 3;
-const CLOSED = 4;
 
 export interface SiftedLine {
   line: number;
@@ -31,11 +23,9 @@ export class LineSifter {
   readonly #label: string;
   readonly #width: number;
   readonly #delimiter: Buffer;
+  readonly #chunks = new RecordChunks();
   #toSkip: number;
   #line = 1;
-  /** The bytes of a record that the last chunk left unfinished. */
-  #rest: Buffer = Buffer.alloc(0);
-
   constructor(label: string, { names, delimiter, skip }: Layout) {
     this.#label = label;
     this.#width = names.length;
@@ -43,27 +33,30 @@ export class LineSifter {
     this.#toSkip = skip;
   }
 
-  /** Takes the file's next bytes, or none at its end. */
+  /** Takes the file's next bytes, or none at its end. It moves the good records together within them. */
   sift(chunk?: Buffer): { records: Buffer; malformed: SiftedLine[] } {
-    const isFirst = this.#line === 1 && this.#rest.length === 0;
-    const bytes = Buffer.concat([this.#rest, chunk ?? Buffer.of(LINE_FEED)]);
-    const records = Buffer.allocUnsafe(bytes.length);
+    const bytes = this.#chunks.join(chunk);
     const malformed: SiftedLine[] = [];
-    let start = isFirst && bytes.toString('utf8', 0, 3) === '\uFEFF' ? 3 : 0;
+    let start = 0;
     let written = 0;
 
-    for (let record = this.#next(bytes, start); record; record = this.#next(bytes, start)) {
-      const { end, next, fields, lines, isAscii, hasStrayText } = record;
+    for (;;) {
+      const record = recordAt(bytes, start, this.#delimiter);
+      if (!record) break;
+      const { end, next, fields, lines, isAscii, strayText } = record;
+      // A quote left open seems to be closed by the next opening quote.
+      if (strayText === 'across lines') throw this.#fault('has a quote that is not closed');
       if (end - start > MAX_LINE_BYTES) throw this.#fault(`is longer than the limit of ${MAX_LINE_BYTES / 1e6} MB`);
       if (!isAscii && !isUtf8(bytes.subarray(start, end))) throw notEncodedAs('UTF-8', this.#label, this.#line);
       if (this.#toSkip > 0) this.#toSkip--;
-      else if (fields === this.#width && !hasStrayText) {
+      else if (fields === this.#width && !strayText) {
         if (lines > 1) this.hasQuotedLineBreaks = true;
-        for (let at = start; at < end; at++) records[written++] = bytes[at] as number;
-        records[written++] = LINE_FEED;
+        if (written !== start) bytes.copyWithin(written, start, end);
+        written += end - start;
+        bytes[written++] = LINE_FEED;
       } else {
         const text = bytes.toString('utf8', start, end);
-        const problem = hasStrayText
+        const problem = strayText
           ? 'has text after a closing quote'
           : `has ${fields} ${fields === 1 ? 'field' : 'fields'}, not ${this.#width}`;
         if (text.replaceAll(this.#delimiter.toString(), '').trim() !== '')
@@ -73,60 +66,15 @@ export class LineSifter {
       start = next;
     }
 
-    this.#rest = bytes.subarray(start);
-    if (!chunk && this.#rest.length > 0) throw this.#fault('has a quote that is not closed');
-    if (this.#rest.length > MAX_LINE_BYTES + 1)
+    const rest = bytes.subarray(start);
+    this.#chunks.keep(rest);
+    if (!chunk && rest.length > 0) throw this.#fault('has a quote that is not closed');
+    if (rest.length > MAX_LINE_BYTES + 1)
       throw this.#fault(`is longer than the limit of ${MAX_LINE_BYTES / 1e6} MB, or has a quote that is not closed`);
-    return { records: records.subarray(0, written), malformed };
-  }
-
-  /** The record that begins at `start`, if these bytes hold all of it. */
-  #next(bytes: Buffer, start: number): RecordExtent | undefined {
-    const delimiter = this.#delimiter;
-    const lead = delimiter[0];
-    let [state, fields, lines, allBits, hasStrayText] = [START, 1, 1, 0, false];
-    for (let at = start; at < bytes.length; at++) {
-      const byte = bytes[at] as number;
-      allBits |= byte;
-      if (state === PLAIN && byte > RETURN && byte !== lead) continue;
-      const isLineEnd = byte === LINE_FEED || byte === RETURN;
-      if (state === QUOTED) {
-        if (byte === QUOTE) state = CLOSED;
-        else if (isLineEnd && !(byte === LINE_FEED && bytes[at - 1] === RETURN)) lines++;
-      } else if (isLineEnd) {
-        if (byte === RETURN && at + 1 === bytes.length) return undefined;
-        const next = byte === RETURN && bytes[at + 1] === LINE_FEED ? at + 2 : at + 1;
-        return { end: at, next, fields, lines, isAscii: allBits < 128, hasStrayText };
-      } else if (
-        byte === lead &&
-        (delimiter.length === 1 || delimiter.equals(bytes.subarray(at, at + delimiter.length)))
-      ) {
-        at += delimiter.length - 1;
-        fields++;
-        state = START;
-      } else if (byte === QUOTE && state !== PLAIN) state = QUOTED;
-      else if (state !== CLOSED) state = state === START && byte === SPACE ? ONE_SPACE : PLAIN;
-      else if (byte !== SPACE) {
-        // Across lines, this is a quote left open that the next opening quote seemed to close.
-        if (lines > 1) throw this.#fault('has a quote that is not closed');
-        hasStrayText = true;
-        state = PLAIN;
-      }
-    }
-    return undefined;
+    return { records: bytes.subarray(0, written), malformed };
   }
 
   #fault(problem: string): AssayError {
     return new AssayError(`${this.#label} line ${this.#line} ${problem}`);
   }
-}
-
-interface RecordExtent {
-  end: number;
-  /** Where the next record begins. */
-  next: number;
-  fields: number;
-  lines: number;
-  isAscii: boolean;
-  hasStrayText: boolean;
 }

@@ -56,7 +56,7 @@ export class Converter {
     const sample = this.#sample(column);
     const outcome: Conversion | Doubt =
       family === 'time'
-        ? timeConversion(column.name, text, sample, declared?.format)
+        ? timeConversion(column, text, sample, declared?.format)
         : numberConversion(column.ref, text, sample, {
             mark: column.json ? '.' : this.#options.decimal,
             mayUseDecimalComma: this.#dataset.mayUseDecimalComma,

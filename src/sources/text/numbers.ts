@@ -15,8 +15,8 @@ const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
 export const NAN_PATTERN = '[-+]?nan';
 
 export function isNaNSql(text: string): string {
-  const startsAsNumber = `when ${text} between '0' and ':' then false when ${text} between '-0' and '-:' then false`;
-  return `(case ${startsAsNumber} else ${matchesSql(text, `\\s*${NAN_PATTERN}\\s*`)} end)`;
+  const isPositive = `${text} between '0' and ':'`;
+  return `(case when ${isPositive} then false else ${matchesSql(text, `\\s*${NAN_PATTERN}\\s*`)} end)`;
 }
 
 function spelling(mark: DecimalMark): { pattern: string; matches: (value: string) => boolean; separators: string } {
@@ -84,14 +84,17 @@ export function numberConversion(
 }
 
 /**
- * A test that is much cheaper than a pattern, and that most values pass. Text that a cast rounded has more digits than
- * the result can hold, so a cast was exact if the text is no longer than the result's sign, digits, point and places.
+ * A test that is much cheaper than a pattern, and that most positive values pass. Text that a cast rounded has more
+ * digits than the result can hold, so a cast was exact if the text is no longer than the result's digits and places.
  */
 function isCastExact(text: string, cast: string, scale: number): string {
-  const wholeDigits = `strlen(${text}) - cast(${cast} < 0 as integer) - ${scale > 0 ? scale + 1 : 0}`;
-  const leastOfThatLength = Array.from({ length: FAST_PRECISION - scale }, (_, i) => 10n ** BigInt(i));
-  const isLongEnough = `abs(${cast}) >= cast([${leastOfThatLength.join(', ')}] as decimal(${FAST_PRECISION}, ${scale})[])[greatest(1, ${wholeDigits})]`;
-  return `${isLongEnough} and not contains(${text}, '_')`;
+  const places = scale > 0 ? scale + 1 : 0;
+  const leastByLength = Array.from(
+    { length: Math.min(QUICK_DIGITS, FAST_PRECISION - scale) + places },
+    (_, i) => 10 ** Math.max(0, i - places),
+  );
+  const least = `cast([${leastByLength.join(', ')}] as decimal(${FAST_PRECISION}, ${scale})[])[strlen(${text})]`;
+  return `${cast} >= ${least} and not contains(${text}, '_')`;
 }
 
 /** The mark that more values need. Undefined where nothing tells yet. */
@@ -121,6 +124,7 @@ function inferMark(sample: Sample, mayUseDecimalComma: boolean): DecimalMark | D
 const USUAL_SCALE = 4;
 /** The widest decimal that the engine keeps in 64 bits. */
 const FAST_PRECISION = 18;
+const QUICK_DIGITS = 12;
 
 /** A decimal that holds every sampled number exactly. Undefined if none does. */
 function shapeOf(sample: Sample, mark: DecimalMark): DecimalType | undefined {

@@ -3,6 +3,7 @@ import { trimSql } from '../../expression/functions/text.ts';
 import { bindOnce, quoteText } from '../../expression/sql-text.ts';
 import { ISO_TIME_PATTERN } from '../../expression/time.ts';
 import { TIME } from '../../expression/types.ts';
+import type { Column } from '../dataset.ts';
 import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample, SURE_LEAD } from './sample.ts';
 import { compileTimeFormat } from './time-formats.ts';
 
@@ -59,10 +60,15 @@ const COUNTS: Record<string, { unit: number; start: string }> = {
   unix_ms: { unit: 1e3, start: '1970-01-01' },
 };
 
-export function timeConversion(name: string, text: string, sample: Sample, declared?: string): Conversion | Doubt {
+export function timeConversion(
+  { name, ref }: Column,
+  text: string,
+  sample: Sample,
+  declared?: string,
+): Conversion | Doubt {
   const format = declared ?? inferFormat(name, sample);
   if (typeof format === 'object') return format;
-  if (format === undefined || /^iso/i.test(format)) return { type: TIME, sql: isoSql(text, sample) };
+  if (format === undefined || /^iso/i.test(format)) return isoConversion(ref, text, sample);
   if (Object.hasOwn(COUNTS, format)) return { type: TIME, sql: countSql(text, format) };
   const { pattern, strptime } = compileTimeFormat(format);
   const sql = bindOnce(trimSql(text), (value) => {
@@ -112,15 +118,20 @@ function inferFormat(name: string, sample: Sample): string | Doubt | undefined {
 const IN_UTC = /^\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d(:\d\d)?(\.\d{1,6})?(Z| UTC|\+00(?::?00)?)?)?$/;
 
 /** Most values have the shape of the first, and parsing just that is much cheaper than the full pattern. */
-function isoSql(text: string, sample: Sample): string {
+function isoConversion(ref: string, text: string, sample: Sample): Conversion {
   const strict = bindOnce(`regexp_replace(replace(${trimSql(text)}, ' UTC', 'Z'), ' ([+-])', '\\1')`, isoTimeSql);
   const [usual, separator, seconds, fraction, zone = ''] =
     IN_UTC.exec([...sample.values.keys()].find((value) => IN_UTC.test(value)) ?? '') ?? [];
-  if (usual === undefined) return strict;
+  if (usual === undefined) return { type: TIME, sql: strict };
   const format = `%Y-%m-%d${separator ? `${separator}%H:%M` : ''}${seconds ? ':%S' : ''}${fraction ? '.%f' : ''}${zone}`;
-  // The parser alone would take a short year, and the word "infinity".
-  const quick = `case when strlen(${text}) = ${usual.length} and ${text} between '1' and ':' then try_strptime(${text}, '${format}') end`;
-  return `coalesce(${quick}, case when ${text} is not null then ${strict} end)`;
+  const quick = `${ref}_parsed`;
+  // The parser alone would take a short year, and reads "infinity" as 1900.
+  const isUsual = `strlen(${text}) = ${usual.length} and ${quick} > timestamp '1900-01-01'`;
+  return {
+    type: TIME,
+    prepared: { name: quick, sql: `try_strptime(${text}, '${format}')` },
+    sql: `case when ${isUsual} then ${quick} when ${text} is not null then ${strict} end`,
+  };
 }
 
 function countSql(text: string, format: string): string {

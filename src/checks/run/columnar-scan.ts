@@ -4,8 +4,8 @@ import type { Dataset } from '../../sources/dataset.ts';
 import type { Plan } from './plan.ts';
 import { type Batch, fetchRows, type Scan, type ScanRequest, Slots, testOf, verdictSql } from './scan.ts';
 
-/** Below this many rows a file, opening it again costs more than a narrow query saves. */
-const ROWS_WORTH_NARROW_QUERIES = 100_000;
+/** Planning a query takes time for each file and column. Below this many rows for each, narrow queries do not pay. */
+const ROWS_WORTH_NARROW_QUERIES = 20_000;
 const CHECKS_PER_SHARED_QUERY = 100;
 
 /**
@@ -25,7 +25,8 @@ export async function scanColumns(request: ScanRequest, columnar: NonNullable<Da
   const [[all, inFocus, inScope] = []] = await session.query(
     `select count(*), ${count(focus)}, ${count(scope ? `${focus} and ${toSql(scope)}` : focus)} from ${source}`,
   );
-  const isLarge = Number(all) / Math.max(1, table.dataset.files.length) >= ROWS_WORTH_NARROW_QUERIES;
+  const { files, columns } = table.dataset;
+  const isLarge = Number(all) >= ROWS_WORTH_NARROW_QUERIES * Math.max(1, files.length) * columns.length;
   const repetitive = isLarge && !request.focus ? await columnar.repetitiveColumns?.() : undefined;
 
   const sets = new Map<string, Plan[]>();

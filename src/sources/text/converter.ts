@@ -5,7 +5,7 @@ import { BOOLEAN, type Family } from '../../expression/types.ts';
 import type { Column, ColumnDeclaration, Dataset, ReadOptions } from '../dataset.ts';
 import type { Session } from '../duckdb/session.ts';
 import { Reread } from '../reread.ts';
-import { numberConversion, UNFORESEEN_NUMBER } from './numbers.ts';
+import { numberConversion } from './numbers.ts';
 import type { Conversion, Doubt, Sample } from './sample.ts';
 import { guessFamily, type Head, headAtHand, queryHead, surveyColumns } from './survey.ts';
 import { timeConversion } from './times.ts';
@@ -22,12 +22,15 @@ export class Converter {
   readonly #guesses = new WeakMap<Sample, ReturnType<typeof guessFamily>>();
   /** The columns that were given a number type on the evidence of their first rows. */
   readonly #provisional = new Set<string>();
+  /** Tells this dataset's unforeseen numbers from another's in the same query. */
+  readonly #alarm: string;
   #head: Head | undefined;
 
   constructor(session: Session, dataset: Dataset, options: ReadOptions) {
     this.#session = session;
     this.#dataset = dataset;
     this.#options = options;
+    this.#alarm = `${session.newName('numbers')} are unlike those sampled`;
   }
 
   guess(column: Column): ReturnType<typeof guessFamily> {
@@ -61,6 +64,7 @@ export class Converter {
             mark: column.json ? '.' : this.#options.decimal,
             mayUseDecimalComma: this.#dataset.mayUseDecimalComma,
             asFloat: declared?.type === 'float',
+            alarm: this.#alarm,
           });
     if ('sql' in outcome) {
       if (family === 'number' && !sample.isComplete) this.#provisional.add(column.ref);
@@ -89,7 +93,7 @@ export class Converter {
   }
 
   async recover(error: Error): Promise<boolean> {
-    if (!error.message.includes(UNFORESEEN_NUMBER) || this.#provisional.size === 0) return false;
+    if (!error.message.includes(this.#alarm) || this.#provisional.size === 0) return false;
     // The survey runs as part of the next attempt, where its own failures can be recovered from.
     for (const ref of this.#provisional) this.#samples.set(ref, { values: new Map(), isComplete: false });
     return true;

@@ -6,9 +6,6 @@ import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Samp
 
 type DecimalMark = '.' | ',';
 
-/** Raised by a query that met a number which the sample did not foresee. The column is then surveyed in full. */
-export const UNFORESEEN_NUMBER = 'assay: a number is unlike those sampled';
-
 const SPACES = " \u00a0\u202f'\u2019";
 const SIGN = '[-+\u2212]?';
 const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
@@ -36,6 +33,8 @@ export interface NumberOptions {
   mark?: DecimalMark;
   mayUseDecimalComma?: boolean;
   asFloat?: boolean;
+  /** The error that a query raises on meeting a number which the sample did not foresee. */
+  alarm: string;
 }
 
 export function numberConversion(
@@ -52,7 +51,7 @@ export function numberConversion(
   const withPoint = (value: string): string => (mark === ',' ? `replace(${value}, ',', '.')` : value);
   const bare = (value: string): string =>
     withPoint(`replace(regexp_replace(${value}, ${quoteText(separators)}, '', 'g'), '\u2212', '-')`);
-  const unforeseen = `error('${UNFORESEEN_NUMBER}')`;
+  const unforeseen = `error(${quoteText(options.alarm)})`;
 
   // The engine's casts round, and take 0x10 and 1_000, so only text of a known shape reaches them.
   const type = shape ? decimalSql(shape) : 'double';

@@ -51,7 +51,12 @@ class ProgressBar {
     void import('cli-progress').then(({ default: { SingleBar, Presets } }) => {
       if (this.#isCleared) return;
       this.#bar = new SingleBar(
-        { format: '{bar} {percentage}%  {label}', barsize: 24, clearOnComplete: true, linewrap: true },
+        {
+          format: '{bar} {percentage}%  {duration_formatted}  {label}',
+          barsize: 24,
+          clearOnComplete: true,
+          linewrap: true,
+        },
         Presets.shades_classic,
       );
       this.#bar.start(100, Math.round(fraction * 100), { label });

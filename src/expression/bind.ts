@@ -32,6 +32,9 @@ export interface Scope {
 /** Each level multiplies the work by the length of a list. */
 const MAX_NESTED_QUANTIFIERS = 4;
 
+/** With one argument, these read like SQL's aggregates. */
+const OVER_ROWS = /^(sum|avg|average|min|max|count)$/;
+
 const LITERAL_HINTS: Record<string, string> = {
   time: 'a time such as 2026-03-01 or 2026-03-01T09:30:00Z',
   duration: 'a duration in seconds, minutes, hours, days or weeks. For months, use add_months',
@@ -95,6 +98,10 @@ class Binder {
       }
       case 'test': {
         const operands = node.args.map((arg, i) => (i > 0 ? this.#comparand(arg) : this.bind(arg)));
+        const isNull = (arg: Syntax): boolean => arg.kind === 'literal' && arg.form === 'null';
+        if (/^!?=$/.test(node.name) && node.args[0]?.kind === 'path' && node.args.some(isNull) && !this.#isLusid) {
+          throw new AssayError('a comparison with null is never true or false. Write "is null" or "is not null"');
+        }
         return this.#test(node.name, operands, node.negated);
       }
       case 'lookup':
@@ -105,6 +112,11 @@ class Binder {
         if (node.name === 'now' && node.args.length === 0) return this.#scope.now;
         if (node.name === 'today' && node.args.length === 0) return call('date', this.#scope.now);
         const args = node.args.map((arg) => this.bind(arg));
+        if (OVER_ROWS.test(node.name) && args.length === 1 && args[0]?.type.kind !== 'list' && !this.#isLusid) {
+          throw new AssayError(
+            `an expression sees one row, so ${node.name} takes several values or a list. For a whole column, use the aggregate check`,
+          );
+        }
         return this.#isLusid ? lusidCall(node.name, args) : call(node.name, ...args);
       }
     }

@@ -7,6 +7,7 @@ import { integerOf, literal, textOf } from './literals.ts';
 import { applyOverload } from './overloads.ts';
 import { sharing } from './sharing.ts';
 import type { Expression } from './tree.ts';
+import { type Family, familyOf } from './types.ts';
 
 type Args = readonly [Expression, ...Expression[]];
 
@@ -50,6 +51,15 @@ function byValue(name: '=' | '!=' | 'differs'): Derivation {
     const pair = convertedPair(a, b);
     return pair && call('coalesce', applyOverload(name === '=' ? '=' : '!=', pair), applyOverload(name, [a, b]));
   });
+}
+
+/** A column is converted in its own spelling, as it would be unasked, except that what does not convert is null. */
+function asRead(family: Family): Derivation {
+  return ([a, extra]) => {
+    if (extra || a.kind !== 'field') return undefined;
+    const converted = a.asTyped && familyOf(a.type.kind) === family ? a : a.convertible?.convert(family);
+    return converted && { ...converted, unconvertible: undefined };
+  };
 }
 
 const negative: Derivation = ([a, extra]) =>
@@ -118,6 +128,8 @@ const DERIVED = new Map<string, Derivation>([
   ['*', binary(product)],
   ['/', binary(quotient)],
   ['^', binary(exactPower)],
+  ['to_number', asRead('number')],
+  ['to_time', asRead('time')],
   ['like', binary(like)],
   ['sum', sum],
   ['average', average],

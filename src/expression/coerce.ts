@@ -64,5 +64,6 @@ export function unify(operands: readonly Expression[], isOrdered: boolean): read
   const asText = operands.map((operand) => asTyped(operand) ?? operand);
   if (!isOrdered && asText.every(({ type }) => type.kind === 'text' || type.kind === 'null')) return asText;
   const hint = misfit.type.kind === 'text' && misfit.kind === 'call' && form ? `. Convert it with to_${form}(…)` : '';
-  throw new AssayError(`${describe(typed ?? misfit)} does not go with ${describe(misfit)}${hint}`);
+  const unit = form === 'duration' && formOf(misfit.type.kind) === 'number' ? '. Give it a unit, as in 3d or 12h' : '';
+  throw new AssayError(`${describe(typed ?? misfit)} does not go with ${describe(misfit)}${hint}${unit}`);
 }

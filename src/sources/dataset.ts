@@ -11,6 +11,8 @@ export interface Column {
   readonly read?: string;
   /** On text from JSON: what the file holds there. */
   readonly json?: 'number' | 'boolean';
+  /** On text that was printed from real numbers, so that its mark is not to be guessed. */
+  readonly decimalMark?: '.';
   /** It can be named in checks but is not listed: the parent of nested columns, or an empty column without a name. */
   readonly isHidden?: boolean;
 }

@@ -1,6 +1,6 @@
 import { call } from '../expression/call.ts';
 import { AssayError, suggest } from '../expression/errors.ts';
-import { matchName } from '../expression/names.ts';
+import { foldName, matchName } from '../expression/names.ts';
 import { printed } from '../expression/overloads.ts';
 import { toSql } from '../expression/to-sql.ts';
 import type { Expression, Field } from '../expression/tree.ts';
@@ -35,6 +35,7 @@ export class Table {
   readonly label: string;
   readonly #location: DatasetLocation;
   readonly #masked: readonly string[];
+  #alsoMasked: readonly string[] = [];
   readonly #converter: Converter;
   /** Converted columns by ref. Each is computed once per row, however many checks read it. */
   readonly #derived = new Map<string, Conversion & { field: Field }>();
@@ -50,7 +51,13 @@ export class Table {
   /** Starts a new plan, as what is known of the data may have changed. Refuses settings that name no column. */
   startPlan(): void {
     this.#derived.clear();
-    for (const name of [...Object.keys(this.#location.columns ?? {}), ...this.#masked]) this.column(name);
+    for (const [setting, names] of Object.entries({
+      columns: Object.keys(this.#location.columns ?? {}),
+      mask: this.#masked,
+    })) {
+      const stray = names.find((name) => !this.findColumn(name));
+      if (stray !== undefined) throw new AssayError(`${setting}: ${this.unknown(stray).message}`);
+    }
   }
 
   /** The listed columns that are known so far. */
@@ -87,20 +94,34 @@ export class Table {
       name,
       this.columns.map((column) => column.name),
     );
+    if (this.columns.length === 0) return new AssayError(`${this.label} has no records, so it has no column "${name}"`);
     const mayBeMisread =
-      this.dataset.isText && !advice.includes('Did you mean') && !this.dataset.columns.some(({ json }) => json);
+      this.dataset.isText &&
+      this.columns.length <= 2 &&
+      !advice.includes('Did you mean') &&
+      !this.dataset.columns.some(({ json }) => json);
     const settings = mayBeMisread
       ? ' If those are not its column names, set read.skip, read.delimiter or read.sheet.'
       : '';
     return new AssayError(`${this.label} has no column "${name}".${advice}${settings}`);
   }
 
-  /** A masked record masks its members too. */
+  /** A mask covers a name in any letter case, the numbered copies of a repeated name, and a record's members. */
   isMasked({ name }: Pick<Column, 'name'>): boolean {
-    return this.#masked.some((masked) => {
-      const own = this.findColumn(masked)?.name;
-      return name === own || name.startsWith(`${own}.`) || own?.startsWith(`${name}.`);
-    });
+    const own = foldName(name);
+    return [...this.#masked, ...this.#alsoMasked]
+      .map(foldName)
+      .some(
+        (masked) =>
+          [own, own.replace(/_\d+$/, '')].includes(masked) ||
+          own.startsWith(`${masked}.`) ||
+          masked.startsWith(`${own}.`),
+      );
+  }
+
+  /** Masks these columns too, if it has them. */
+  alsoMask(names: readonly string[]): void {
+    this.#alsoMasked = names;
   }
 
   get hasMask(): boolean {
@@ -145,6 +166,11 @@ export class Table {
     const field = this.field(column);
     const guess = field.convertible?.guess() ?? 'text';
     return guess === 'text' || guess === 'code' ? field : (field.convertible?.convert(guess) ?? field);
+  }
+
+  /** Whether a text column has no value at all, and so no type. */
+  isEmpty(column: Column): boolean {
+    return !this.declaration(column) && this.#converter.isEmpty(column);
   }
 
   /** A value that is equal for two rows exactly when the column is, with no precision lost in reading it. */

@@ -126,6 +126,24 @@ describe('mask', () => {
     expect((await runCsv(secret, checks, { mask: 'id', key: 'id' })).error).toMatch(/cannot be masked/);
   });
 
+  test('covers other spellings of the name, and the same column of another dataset', async () => {
+    const dir = folder({
+      'a.csv': 'id,ssn,copy\n1,7700177,x\n',
+      'b.csv': 'id,SSN,SSN\n2,7700177,7700177\n',
+      'c.jsonl': '{"ssn":"7700177"}\n{"SSN":"7700177"}\n',
+    });
+    const own = [
+      { expect: 'false' },
+      { reconcile: { to: 'a.csv', key: 'id', column: { copy: 'ssn' } } },
+      { reconcile: { name: 'keyed', to: 'a.csv', key: { copy: 'ssn' } } },
+    ];
+    for (const dataset of ['*.csv', 'c.jsonl']) {
+      const { results } = await runIn(dir, { dataset, mask: 'ssn', checks: own });
+      expect(results[0].breaches).toBe(2);
+      expect(JSON.stringify(results)).not.toContain('7700177');
+    }
+  });
+
   test('covers the members of a nested column', async () => {
     const dir = folder({ 'data.jsonl': '{"id":null,"card":{"number":"7700177"}}\n' });
     const suite = await runIn(dir, { dataset: 'data.jsonl', mask: 'card', checks: [{ not_null: 'id' }] });

@@ -162,6 +162,29 @@ describe('reconcile', () => {
     ]);
   });
 
+  test('finds a row that was loaded twice, on either side', async () => {
+    const [once, twice] = ['id,v\n1,a\n', 'id,v\n1,a\n1,a\n'];
+    const check = { reconcile: { to: 'other.csv', key: 'id' } };
+    expect((await withOther(once, twice, check)).sample).toMatchObject([
+      { note: 'rows with this key: 1 here, 2 there' },
+    ]);
+    expect((await withOther(twice, once, check)).breaches).toBe(2);
+    expect((await withOther(twice, twice, check)).breaches).toBe(0);
+  });
+
+  test('does not pass by comparing nothing, or by dropping what to_where cannot read', async () => {
+    expect(
+      (await withOther('id,v\n1,1\n', 'id,w\n1,2\n', { reconcile: { to: 'other.csv', key: 'id' } })).error,
+    ).toMatch(/share no column/);
+    expect(
+      (
+        await withOther('id\n1\n', 'id,n\n1,5\n2,junk\n', {
+          reconcile: { to: 'other.csv', key: 'id', to_where: 'n > 0' },
+        })
+      ).breaches,
+    ).toBe(1);
+  });
+
   test('counts a row once when the other side repeats its key', async () => {
     const result = await withOther('id,v\n1,a\n', 'id,v\n1,b\n1,c\n1,a\n', {
       reconcile: { to: 'other.csv', key: 'id' },

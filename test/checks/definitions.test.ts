@@ -145,6 +145,17 @@ describe('loading', () => {
     expect(results.map(({ sample }) => sample.map(({ row }) => row))).toEqual([[4], [4]]);
   });
 
+  test('a list of words keeps its numbers as written, and a list of numbers their digits', async () => {
+    const suite =
+      'dataset: d.csv\nparams: {p: x}\nchecks:\n  - in: {column: a, values: [1.10, 2.0, $p]}\n  - in: {column: b, values: [7, 12345678901234567891]}\n';
+    const dir = folder({
+      's.yml': suite,
+      'd.csv': 'a,b\n1.10,7.0\n1.1,12345678901234567891\n2.0,12345678901234567890\nx,7\n',
+    });
+    const { results } = (await check(path.join(dir, 's.yml'))).suites[0];
+    expect(results.map(({ sample }) => sample.map(({ row }) => row))).toEqual([[2], [3]]);
+  });
+
   test("a folder's suites are found, and other files are passed over", () => {
     const suite = 'dataset: d.csv\nchecks: [not_null: v]\n';
     const dir = folder({

@@ -199,3 +199,12 @@ describe('stored numbers', () => {
     expect(results[1].value).toBe('1234567890123456789.01');
   });
 });
+
+test.each([
+  ['sum(n) < 2', /use the aggregate check/],
+  ['v != null', /"is not null"/],
+  ['v = "placed"', /Text takes single quotes/],
+  ["v = '$who'", /outside the quotes/],
+])('%s, which would pass by mistake or mislead, is an error', async (formula, message) => {
+  expect((await checkCsv(column('a', 'b'), { expect: formula }, { params: { who: 'a' } })).error).toMatch(message);
+});

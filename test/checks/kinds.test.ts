@@ -43,7 +43,7 @@ const cases = [
   [{ consistent: { column: 'country', per: 'customer' } }, fails(5, [3])],
   [
     { reconcile: { to: 'ledger.csv', key: 'id', column: { amount: 'total' } } },
-    { status: 'fail', tested: 6, skipped: 1, breaches: 3, rows: [3, 4, null] },
+    { status: 'fail', tested: 6, skipped: 1, breaches: 4, rows: [2, 3, 4, null] },
   ],
   [{ sql: 'select * from dataset where amount > 11 and shipped is null' }, fails(6, [null])],
   [{ row_count: { min: 7 } }, measures('fail', 6)],

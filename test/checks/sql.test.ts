@@ -67,9 +67,10 @@ test('parameters are quoted, and left alone inside quotes and comments', async (
   const params = { shop: "b' or '1'='1", least: -1 };
   const injected = await ids('select id from dataset where shop = $shop', {}, { params });
   expect(injected).toEqual([]);
-  expect(await ids("select '$shop' as id from dataset where paid -$least = 10 -- $other", {}, { params })).toEqual([
-    '$shop',
+  expect(await ids("select '$other' as id from dataset where paid -$least = 10 -- $shop", {}, { params })).toEqual([
+    '$other',
   ]);
+  expect(await ids("select id from dataset where shop = '$shop'", {}, { params })).toMatch(/outside the quotes/);
   expect(await ids('select $nope', {}, { params })).toMatch(/"nope" is not declared under params/);
 });
 
@@ -111,4 +112,30 @@ test.each([
 
 test('an unknown health fails', async () => {
   expect((await checkCsv(data, { health_sql: 'select null::boolean as health' })).status).toBe('fail');
+});
+
+test.each([
+  ['with t(a, b) as (select amt, paid from dataset) select a from t where a < b', [20]],
+  ['select amt from dataset order by 1 desc limit 1', [100]],
+  ['select * from dataset order by all desc limit 1', [100]],
+  ['select amt from dataset anti join other using (amt)', [3]],
+  ['select amt from dataset except select amt from other', [3]],
+  ['select amt from dataset where amt not in (select amt from other)', [3]],
+  ['select amt from dataset where code > paid', ['3']],
+  ['select amt from dataset where none > 1 or none > current_date', []],
+])('%s compares by value', async (query, firsts) => {
+  const dir = folder({
+    'data.csv': 'amt,paid,code,none\n100,9,09,\n20,100,20,\n3,3,10,\n',
+    'other.csv': 'amt\n100.0\n20.00\n',
+  });
+  const [{ error, sample }] = (await runIn(dir, { with: { other: 'other.csv' }, checks: [{ sql: query }] })).results;
+  expect(error ?? sample.map(({ values }) => Object.values(values)[0])).toEqual(firsts);
+});
+
+test('a row that does not convert is counted once, and names that differ only by case are refused', async () => {
+  expect((await checkCsv('x\n5\nabc\n50\n7\n', { sql: 'from dataset where x is null or x > 10' })).breaches).toBe(2);
+  expect((await checkCsv('ID,id\n1,2\n', { sql: 'from dataset where id = 2' })).error).toMatch(
+    /differs only by letter case/,
+  );
+  expect((await checkCsv(data, { sql: 'from orders' })).error).toMatch(/is the table "dataset"/);
 });

@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import writeWorkbook from 'write-excel-file/node';
 import { check } from '../../src/index.ts';
 import { folder } from '../support.ts';
 
@@ -125,4 +126,20 @@ test('the library reports progress, and a signal cancels its run', async () => {
   await expect(
     check(path.join(folder(files), 'slow.yml'), { signal: cancellation.signal, onProgress }),
   ).rejects.toThrow('stop slow');
+});
+
+test('the packages that load on demand load in the built command', async () => {
+  const book = await writeWorkbook([
+    ['Betrag (€)', 'n'],
+    ['東京', 1],
+  ]).toBuffer();
+  const dir = folder({
+    'parts/a.xlsx': book,
+    's.yml': 'dataset: parts/*.xlsx\nchecks: [in: {column: Betrag (€), values: [x]}]',
+  });
+  expect(assay(['check', 's.yml'], {}, dir)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('東京'),
+    stderr: '',
+  });
 });

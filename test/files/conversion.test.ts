@@ -197,3 +197,40 @@ describe('times', () => {
     });
   });
 });
+
+describe('past the first rows', () => {
+  test('a number just under a power of ten is not rounded up to it', async () => {
+    expect(await breaching([...head('10.5'), '9.99999', '10'], { between: { column: 'v', min: 10 } })).toEqual([
+      '9.99999',
+    ]);
+    expect(await breaching([...head('1'), '0.9', '9.9'], { type: { column: 'v', is: 'integer' } })).toEqual([
+      '0.9',
+      '9.9',
+    ]);
+  });
+
+  test.each(['1,250', '1.000'])('%s is as ambiguous as it is among them', async (value) => {
+    expect(await measure('sum', 0, `n;v\n${'1;5\n'.repeat(300)}2;${value}\n`)).toMatch(/read: \{decimal/);
+  });
+});
+
+test('NaN is no key and no distinct value, and to_number reads as the column does', async () => {
+  const checks = [{ unique: 'v' }, { primary_key: 'v' }, { aggregate: { column: 'v', function: 'distinct', min: 0 } }];
+  expect((await runCsv(column('1', '2', 'NaN', 'NaN'), checks)).results).toMatchObject([
+    { breaches: 0 },
+    { breaches: 2 },
+    { value: 2 },
+  ]);
+  expect(await breaching(['1.200', '5', 'x'], { expect: 'to_number(v) < 100' }, { read: { decimal: ',' } })).toEqual([
+    '1.200',
+  ]);
+});
+
+test('groups go by declared types', async () => {
+  const result = await checkCsv(
+    'id,d\n1,2026-01-01\n1,2026-01-01T00:00:00Z\n',
+    { unique: { column: 'id', by: 'd' } },
+    { columns: { d: 'date' } },
+  );
+  expect(result).toMatchObject({ breaches: 2, groups: [{ group: { d: '2026-01-01T00:00:00Z' } }] });
+});

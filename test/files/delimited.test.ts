@@ -86,6 +86,21 @@ describe('as people save them', () => {
     expect(await read('v\n1\n\n""\n2\n')).toEqual([{ v: '1' }, { v: null }, { v: '2' }]);
   });
 
+  test('a line with commas in a single column is malformed, not a header', async () => {
+    for (const after of ['', 'Acme Ltd\n']) {
+      expect((await read(`company\n${'Acme Ltd\n'.repeat(3)}Lee, Ann, Co\n${after}`)).at(-1)).toBe(
+        '5 has 3 fields, not 1',
+      );
+    }
+  });
+
+  test.each(['id,name\n', 'id,name,\n'])('a late value past the named columns of %j is not lost', async (header) => {
+    expect((await read(`${header}${'1,n,\n'.repeat(99)}2,Smith, John\n`)).slice(-2)).toEqual([
+      { id: '1', name: 'n' },
+      '101 has a value past the last named column',
+    ]);
+  });
+
   test('no repeated name stands for the others', async () => {
     expect(await read('v,v,V\n1,2,3\n')).toEqual([{ v_1: '1', v_2: '2', V: '3' }]);
   });

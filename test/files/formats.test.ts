@@ -78,6 +78,16 @@ describe('JSON', () => {
     ).toEqual([[30_001], [30_001], [30_001]]);
   });
 
+  test('a stray scalar hides neither nested paths nor the other columns, and 1.0 is 1', async () => {
+    const data = `${'{"p":{"a":1},"l":[1],"v":null}\n'.repeat(25_000)}{"p":"unknown","l":"oops","v":1}\n{"v":1.0}\n`;
+    expect(rowsOf(await run('d.jsonl', data, [{ not_null: 'p.a' }]))).toEqual([[25_001, 25_002]]);
+    expect(
+      rowsOf(
+        await run('d.jsonl', '{"p":{"a":1},"v":1}\n{"p":"unknown","v":1.0}\n', [{ not_null: 'p.a' }, { unique: 'v' }]),
+      ),
+    ).toEqual([[2], [1, 2]]);
+  });
+
   test('records inside one object get a hint, and no records fail as empty', async () => {
     expect((await run('d.json', JSON.stringify({ rows: records }), everyRow)).notes[0]).toContain(
       'read: {records: rows}',
@@ -121,7 +131,7 @@ describe('xlsx', () => {
       { id: '2', total: '7777', at: '2026-03-02', note: 'true' },
     ]);
     expect(suite.notes).toEqual([
-      expect.stringContaining('"Orders" of 2'),
+      expect.stringContaining('"Orders" of Orders, Other'),
       expect.stringContaining('row 3 as the header'),
     ]);
   });
@@ -142,6 +152,17 @@ describe('xlsx', () => {
     );
     const { results } = await run('b.xlsx', zipSync(parts), [{ between: { column: 'total', min: 0 } }]);
     expect(results[0].sample).toMatchObject([{ row: 2, values: { total: '#DIV/0!' } }]);
+  });
+
+  test('number cells keep their value beside text with a decimal comma', async () => {
+    const book = await writeWorkbook([
+      ['n', 'v'],
+      [1, 1.234],
+      [2, 2.125],
+      [3, '3,5'],
+    ]).toBuffer();
+    const { results } = await run('b.xlsx', book, [{ aggregate: { column: 'v', function: 'sum', min: 0 } }]);
+    expect(results[0]).toMatchObject({ value: 3.359, sample: [{ row: 3 }] });
   });
 
   test('a truncated or old workbook is an error', async () => {
@@ -209,6 +230,18 @@ describe('Parquet', () => {
       ).toEqual([{ [name]: 8 }, { [name]: 8 }]);
     },
   );
+
+  test('integers are not rounded to match the floats of another file', async () => {
+    const dir = folder();
+    await duck(
+      dir,
+      "copy (select 1.5::double as v) to 'DIR/a.parquet'; copy (select 7 as v) to 'DIR/b.parquet'; copy (select 9007199254740993 as v) to 'DIR/c.parquet'",
+    );
+    expect(valuesOf(await runIn(dir, { dataset: '[ab].parquet', checks: everyRow }))).toEqual([{ v: 1.5 }, { v: 7 }]);
+    expect(valuesOf(await runIn(dir, { dataset: '*.parquet', checks: everyRow }))).toMatch(
+      /c.parquet integers too large/,
+    );
+  });
 
   test('a truncated file is an error', async () => {
     const dir = folder();

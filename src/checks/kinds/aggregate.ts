@@ -53,7 +53,7 @@ export const aggregate = defineKind({
     const stored = field(column.name);
     const input =
       options.function === 'distinct'
-        ? table.identity(column)
+        ? call('if', table.isPresent(column), table.identity(column))
         : limit.type === TIME
           ? (comparable([stored, limit], true)[0] as Expression)
           : asNumber(stored);

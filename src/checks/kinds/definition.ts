@@ -61,6 +61,8 @@ export interface CheckContext {
 export interface Measure {
   /** The verdict on one row: true passes, false is a breach, unknown is skipped. Default: true. */
   readonly holds?: Expression;
+  /** It is about the dataset's columns, so the suite's `where` does not narrow it. */
+  readonly isAboutColumns?: boolean;
   /** Values that must convert, besides those in `holds`. */
   readonly needs?: readonly Expression[];
   /** Values of each row that `compare` and `aggregates` are given. */
@@ -87,7 +89,7 @@ export interface Rows {
   readonly all: string;
   readonly inputs: readonly string[];
   readonly groups: readonly string[];
-  /** A relation of the rows inside `where`, read afresh: these values as `i0`, `i1` and so on, and the groups. */
+  /** A relation of the rows in `passed`, read afresh: these values as `i0`, `i1` and so on, and the groups. */
   reread(values: readonly Expression[]): string;
 }
 

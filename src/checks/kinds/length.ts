@@ -10,7 +10,7 @@ export const length = defineKind({
   breach: 'row',
   description: 'The length of a text in code points, or of a list in elements, lies in a range.',
   examples: ['length: {column: sku, min: 9, max: 9}'],
-  options: () => ({ column: columns(), ...rangeOptions() }),
+  options: () => ({ column: columns(), ...rangeOptions('a number') }),
   isPerColumn: true,
   refuse: countRangeFault,
   expected: (options) => `the length of ${options.column} is ${describeRange(options)}`,

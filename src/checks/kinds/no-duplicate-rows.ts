@@ -13,7 +13,7 @@ export const noDuplicateRows = defineKind({
   measure({ ignore }, { table }) {
     const ignored = new Set(ignore?.map((name) => table.column(name)));
     const keys = table.allColumns().flatMap((column) => (ignored.has(column) ? [] : table.identity(column)));
-    if (keys.length === 0) throw new AssayError('ignore leaves no column to compare');
+    if (keys.length === 0) throw new AssayError('there is no column to compare');
     return duplicates(keys, orSkipped(anyPresent(keys)));
   },
 });

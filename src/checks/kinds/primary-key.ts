@@ -1,6 +1,7 @@
+import { call } from '../../expression/call.ts';
 import { columns } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { allPresent, duplicates } from './shared/keys.ts';
+import { duplicates } from './shared/keys.ts';
 
 export const primaryKey = defineKind({
   name: 'primary_key',
@@ -11,7 +12,8 @@ export const primaryKey = defineKind({
   shorthand: 'column',
   expected: ({ column }) => `every row has its own ${column.join(' and ')}`,
   measure({ column }, { table }) {
-    const keys = column.map((name) => table.identity(table.column(name)));
-    return duplicates(keys, allPresent(keys));
+    const named = column.map((name) => table.column(name));
+    const keys = named.map((one) => table.identity(one));
+    return { ...duplicates(keys, call('and', ...named.map((one) => table.isPresent(one)))), needs: keys };
   },
 });

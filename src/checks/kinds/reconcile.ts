@@ -12,12 +12,13 @@ import { type Allowance, allowance, columnPairs, datasetReference, expression, o
 import { defineKind } from './definition.ts';
 import { allPresent, orSkipped } from './shared/keys.ts';
 import { folded } from './shared/near-misses.ts';
+import { scopeOf } from './shared/scope.ts';
 
 export const reconcile = defineKind({
   name: 'reconcile',
   breach: 'row',
   description:
-    'Rows agree with those of another dataset, by key. A row is a breach if it has no counterpart or differs from one, and so is a row that only the other dataset has. A missing value agrees only with another; a row without a whole key is skipped.',
+    'Rows agree with those of another dataset, by key. A row is a breach if it has no counterpart, differs from one, or has a key that one side repeats more than the other, and so is a row that only the other dataset has. A missing value agrees only with another; a row without a whole key is skipped.',
   examples: ['reconcile: {to: ledger.csv, key: {order_id: order}, column: {amount: total}, tolerance: 0.01}'],
   options: () => ({
     to: datasetReference('The other dataset.'),
@@ -49,6 +50,10 @@ export const reconcile = defineKind({
     // Each side's values line up: the keys, then for each column the value as stored and the value to compare.
     const keys = keyNames.map((names) => comparable(fieldsFor(names)));
     const compared = (options.column ?? shared()).map(fieldsFor);
+    if (compared.length === 0 && [table, other].every(({ columns }) => columns.length > keys.length)) {
+      throw new AssayError(`the datasets share no column but the key. Pair them, as in "column: {here: there}"`);
+    }
+    const isMasked = ([here, there]: readonly [Field, Field]): boolean => table.isMasked(here) || other.isMasked(there);
     const slots = [
       ...keys,
       ...compared.flatMap((pair) => [
@@ -57,7 +62,7 @@ export const reconcile = defineKind({
       ]),
     ];
     const [ours, theirs] = [0, 1].map((side) => slots.map((pair) => pair[side])) as [Expression[], Expression[]];
-    const filter = options.to_where === undefined ? literal(true) : condition(options.to_where, other);
+    const filter = scopeOf(options.to_where === undefined ? [] : [condition(options.to_where, other)]) ?? literal(true);
     const there = (i: number): Field => ({
       kind: 'field',
       name: '',
@@ -76,17 +81,18 @@ export const reconcile = defineKind({
         const relation = await select(other, [...theirs, ...typedKeys, filter]);
         counterparts = `(select * from ${relation} where i${theirs.length + keys.length})`;
         const here = (i: number): Field => ({ ...there(i), type: (ours[i] as Expression).type, ref: `r.${inputs[i]}` });
-        const differences = compared.map(([field], n) => {
+        const differences = compared.map((pair, n) => {
           const at = keys.length + 2 * n;
           const sides = { stored: [here(at), there(at)], values: [here(at + 1), there(at + 1)] } as const;
           return toSql(
-            call('if', differs(sides, options.tolerance), describeDifference(field.name, sides, table.isMasked(field))),
+            call('if', differs(sides, options.tolerance), describeDifference(pair[0].name, sides, isMasked(pair))),
           );
         });
-        const note = `case when t.i0 is null then ${toSql(literal(`not in ${label}`))} else concat_ws('; ', ${[...differences, 'null'].join(', ')}) end`;
+        const note = `case when t.i0 is null then ${toSql(literal(`not in ${label}`))} else concat_ws('; ', ${[...differences, 'uneven.note'].join(', ')}) end`;
+        const uneven = unevenKeys(passed, counterparts, inputs.slice(0, keys.length));
         return {
           // A key that the other dataset repeats still makes one breach.
-          from: `(select distinct on (pos) * from (select r.*, ${note} as difference from ${passed} as r left join ${counterparts} as t on ${joined(inputs)}) where difference <> '') as r`,
+          from: `(select distinct on (pos) * from (select r.*, ${note} as difference from ${passed} as r left join ${counterparts} as t on ${joined(inputs)} left join ${uneven} as uneven on ${joined(inputs).replaceAll('t.', 'uneven.')}) where difference <> '') as r`,
           note: 'r.difference',
         };
       },
@@ -104,13 +110,21 @@ export const reconcile = defineKind({
         return {
           dataset,
           areTested: true,
-          isMasked: keyColumns.some((column) => table.isMasked(column)),
+          isMasked: keyNames.map(fieldsFor).some(isMasked),
           note: `only in ${label}`,
         };
       },
     };
   },
 });
+
+/** The keys that both sides have, but not equally often, as after a load that ran twice. */
+function unevenKeys(ours: string, theirs: string, keys: readonly string[]): string {
+  const listed = keys.join(', ');
+  return `(select ${listed}, 'rows with this key: ' || sum(here) || ' here, ' || sum(1 - here) || ' there' as note
+    from (select ${listed}, 1 as here from ${ours} union all select ${listed}, 0 from ${theirs})
+    group by ${listed} having count(*) > 2 and min(here) < max(here) and 2 * sum(here) <> count(*))`;
+}
 
 /** One column on both sides. */
 interface Sides {

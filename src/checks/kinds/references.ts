@@ -39,7 +39,13 @@ export const references = defineKind({
       async explain(sample) {
         const { name } = table.column(column[0]);
         const texts = sample.map(({ values }) => values[name]).filter((value) => typeof value === 'string');
-        if (column.length > 1 || theirs[0]?.type.kind !== 'text' || texts.length === 0) return;
+        if (
+          column.length > 1 ||
+          other.isMasked({ name: key[0] }) ||
+          theirs[0]?.type.kind !== 'text' ||
+          texts.length === 0
+        )
+          return;
         const parent = toSql(folded({ kind: 'field', name, type: TEXT, ref: 'i0' }));
         const wanted = texts.map((text) => toSql(literal(fold(text))));
         const near = new Map(

@@ -8,7 +8,7 @@ export const rowCount = defineKind({
   breach: 'dataset',
   description: 'The number of rows lies in a range. A suite without this check fails on an empty dataset.',
   examples: ['row_count: {min: 1}', 'row_count: {min: 1, max: 1000000, by: country}'],
-  options: rangeOptions,
+  options: () => rangeOptions('a number'),
   refuse: countRangeFault,
   expected: (range) => `the number of rows is ${describeRange(range)}`,
   measure: (range) => ({

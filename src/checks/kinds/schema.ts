@@ -75,6 +75,10 @@ export const schema = defineKind({
       value: actual.map(({ name }) => name),
       message: problems.join('; ') || `${actual.length} columns`,
     };
-    return { holds: typeTests.length > 0 ? call('and', ...typeTests) : undefined, judge: () => verdict };
+    return {
+      isAboutColumns: true,
+      holds: typeTests.length > 0 ? call('and', ...typeTests) : undefined,
+      judge: () => verdict,
+    };
   },
 });

@@ -1,6 +1,7 @@
+import { call } from '../../expression/call.ts';
 import { columns } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { anyPresent, duplicates, orSkipped } from './shared/keys.ts';
+import { duplicates, orSkipped } from './shared/keys.ts';
 
 export const unique = defineKind({
   name: 'unique',
@@ -12,7 +13,8 @@ export const unique = defineKind({
   shorthand: 'column',
   expected: ({ column }) => `no two rows share ${column.join(' and ')}`,
   measure({ column }, { table }) {
-    const keys = column.map((name) => table.identity(table.column(name)));
-    return duplicates(keys, orSkipped(anyPresent(keys)));
+    const named = column.map((name) => table.column(name));
+    const keys = named.map((one) => table.identity(one));
+    return { ...duplicates(keys, orSkipped(call('or', ...named.map((one) => table.isPresent(one))))), needs: keys };
   },
 });

@@ -9,8 +9,11 @@ import { measureFor, wrap } from './text-width.ts';
 import { describeCount, STATUS_LABELS, STATUS_MARKS, suiteFacts, totalSeconds } from './wording.ts';
 
 /** The run for a terminal, ending in a newline. `width` may be `Infinity`. */
-export async function prettyReport(run: RunResult, options: { color: boolean; width: number }): Promise<string> {
-  const terminal: Terminal = { colors: picocolors.createColors(options.color), width: options.width };
+export async function prettyReport(
+  run: RunResult,
+  { color = false, width = 160 }: { color?: boolean; width?: number } = {},
+): Promise<string> {
+  const terminal: Terminal = { colors: picocolors.createColors(color), width };
   const suites = await Promise.all(run.suites.map((suite) => suiteLines(suite, terminal)));
   return `${separated([...suites, [summaryLine(run, terminal)]]).join('\n')}\n`;
 }

@@ -8,6 +8,7 @@ import { openTable } from '../../sources/open.ts';
 import type { Attempts } from '../../sources/reread.ts';
 import type { Table } from '../../sources/table.ts';
 import type { CheckContext } from '../kinds/definition.ts';
+import { refuseQuotedParameters } from '../suite/parameters.ts';
 import type { Suite } from '../suite/suite.ts';
 
 /** What a suite's checks share. `startPlan` begins each attempt; the other datasets stay open across attempts. */
@@ -24,7 +25,13 @@ export function createContext(
       const column = owner.findColumn(path.join('.'));
       return column && owner.field(column);
     },
-    unknown: (name) => owner.unknown(name),
+    unknown(name) {
+      const error = owner.unknown(name);
+      if (/^current_(date|time)/i.test(name)) return new AssayError(`write today() or now() for ${name}`);
+      return error.message.includes('Did you mean')
+        ? error
+        : new AssayError(`${error.message} Text takes single quotes: '${name}'.`);
+    },
     parameters: suite.parameters,
     now: typedLiteral(TIME, now),
   });
@@ -40,7 +47,10 @@ export function createContext(
       for (const open of [table, ...others.values()]) open.startPlan();
     },
     field: (name) => table.field(table.column(name)),
-    condition: (text, owner = table) => bindCondition(text, scopeOf(owner)),
+    condition(text, owner = table) {
+      refuseQuotedParameters(text, suite.parameters);
+      return bindCondition(text, scopeOf(owner));
+    },
 
     async open(reference) {
       const location = suite.locate(reference);
@@ -48,6 +58,7 @@ export function createContext(
       const known = others.get(id);
       if (known) return known;
       const other = attempts.watch(await openTable(session, location));
+      other.alsoMask(suite.mask);
       other.startPlan();
       others.set(id, other);
       return other;

@@ -66,7 +66,10 @@ export async function focusOn(
   if (!keys) return { focusStrays: (strays) => strays };
   if (keys.some(({ length }) => length !== key.length))
     throw new AssayError(`each key must have ${key.length} values, one for each key column`);
-  const table = await session.storeText(key.length, keys);
+  const table = await session.storeText(
+    key.length,
+    keys.map((parts) => parts.map((part) => part?.toString())),
+  );
   // As JSON, a missing part of a key equals another.
   const joined = (list: string): string => `cast(to_json(${list}) as varchar)`;
   const has = (own: string): string =>

@@ -6,7 +6,7 @@ import type { Reported } from '../results.ts';
 import { scanColumns } from './columnar-scan.ts';
 import { countVerdicts, type Tally } from './count.ts';
 import type { Plan } from './plan.ts';
-import { PASSED, type Scan, type ScanRequest } from './scan.ts';
+import { PASSED, type Scan, type ScanRequest, testOf } from './scan.ts';
 import { scanText } from './text-scan.ts';
 
 /** Everything that was measured for one check. */
@@ -99,7 +99,7 @@ function rowsFor({ plan, scan }: Measured, { table }: Measuring): Rows {
         ...values.map((value, i) => `${toSql(value)} as i${i}`),
         ...plan.groups.map(({ field }, i) => `${toSql(field)} as ${groups[i]}`),
       ];
-      return `(select ${listed.join(', ')} from ${table.relation()} where ${plan.scope ? toSql(plan.scope) : 'true'})`;
+      return `(select ${listed.join(', ')} from ${table.relation()} where ${testOf(plan).holds})`;
     },
   };
 }

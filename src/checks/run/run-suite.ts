@@ -5,6 +5,7 @@ import { openTable } from '../../sources/open.ts';
 import { Attempts } from '../../sources/reread.ts';
 import type { Table } from '../../sources/table.ts';
 import type { CheckContext } from '../kinds/definition.ts';
+import { scopeOf } from '../kinds/shared/scope.ts';
 import { type CheckResult, type SuiteResult, worstStatus } from '../results.ts';
 import type { Check, Suite } from '../suite/suite.ts';
 import { createContext } from './context.ts';
@@ -20,7 +21,7 @@ import {
   safeMessage,
   wellFormedResult,
 } from './outcomes.ts';
-import { type Plan, planCheck, scopeOf } from './plan.ts';
+import { type Plan, planCheck } from './plan.ts';
 import { fetchSampledRows, RowPrinter, sampleOf } from './samples.ts';
 
 export interface SuiteRun {

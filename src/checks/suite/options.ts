@@ -92,14 +92,14 @@ export interface Bound {
   readonly text: string;
 }
 
-export function bound(description: string) {
+export function bound(description: string, expects = 'a number, or a date or time in ISO 8601') {
   const parse = (value: string | number): Bound | undefined => {
     const written = String(value);
     const literal =
       parseLiteral(written, 'number') ?? parseLiteral(written, 'time') ?? parseLiteral(written, 'duration');
     return literal && { literal, text: written };
   };
-  return option(parsed(scalar(), parse), 'a number, or a date or time in ISO 8601', description);
+  return option(parsed(scalar(), parse), expects, description);
 }
 
 export function duration(description: string) {

@@ -89,10 +89,28 @@ export function fillThreshold(value: unknown, parameters: ReadonlyMap<string, Pa
   return name === undefined ? value : lookUp(name, parameters).text;
 }
 
+/** An item of a list that is exactly one declared parameter takes its value. */
+export function fillItem(item: unknown, parameters: ReadonlyMap<string, Parameter>): unknown {
+  const { literal: typed, text } = parameters.get(String(item).replace(/^\$\{?(\w+)\}?$|.*/s, '$1')) ?? {};
+  if (text === undefined) return item;
+  return typed?.type.kind === 'decimal' && Number.isSafeInteger(Number(text)) ? Number(text) : text;
+}
+
 /** Quoted text, quoted names and comments, in which a dollar sign is only itself. */
 const SQL_QUOTED = String.raw`\b[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|\$(?<tag>\w*)\$.*?\$\k<tag>\$`;
 
+/** A parameter inside quotes would be plain text, match nothing, and let the check pass. */
+export function refuseQuotedParameters(text: string, parameters: ReadonlyMap<string, unknown>): void {
+  for (const [quoted] of text.matchAll(new RegExp(SQL_QUOTED, 'gs'))) {
+    const references = quoted.startsWith("'") ? [...quoted.matchAll(new RegExp(REFERENCE, 'g'))] : [];
+    const name = references.map(([, braced, bare = '']) => braced ?? bare).find((found) => parameters.has(found));
+    if (name !== undefined)
+      throw new AssayError(`write the parameter as $${name}, outside the quotes of ${quoted}. It is quoted for you`);
+  }
+}
+
 export function fillQuery(query: string, parameters: ReadonlyMap<string, Expression>): string {
+  refuseQuotedParameters(query, parameters);
   return query.replace(
     new RegExp(`${SQL_QUOTED}|(?<!\\w)${REFERENCE}`, 'gs'),
     (written, _tag, braced?: string, bare?: string) => {

@@ -1,7 +1,7 @@
 import { suggest } from '../../expression/errors.ts';
 import type { CheckKind } from '../kinds/definition.ts';
 import { KINDS } from '../kinds/registry.ts';
-import { fillThreshold, type Parameter } from './parameters.ts';
+import { fillItem, fillThreshold, type Parameter } from './parameters.ts';
 import type { Path, Problems } from './problems.ts';
 import { type CommonOptions, checkSchema } from './schemas.ts';
 import type { Check } from './suite.ts';
@@ -36,6 +36,9 @@ export function parseCheck(item: unknown, path: Path, setting: CheckSetting): Ch
     written[key] = problems.attempt([...at, key], () => fillThreshold(written[key], setting.parameters));
     if (written[key] === undefined && (body as Record<string, unknown>)[key] !== undefined) return [];
   }
+
+  if (Array.isArray(written.values))
+    written.values = written.values.map((value) => fillItem(value, setting.parameters));
 
   const parsed = problems.validate(checkSchema(kind), written, at, kind.name) as
     | (CommonOptions & Record<string, unknown>)

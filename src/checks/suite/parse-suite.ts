@@ -45,7 +45,9 @@ export function parseSuite(
   const locate = (reference: DatasetReference): DatasetLocation => {
     const target = reference.dataset;
     const isFile = typeof target === 'string' && isDataFileName(target);
+    const isOwn = target === dataset && reference.source === undefined;
     return {
+      ...(isOwn && { read, columns }),
       ...reference,
       folder,
       dataset: typeof target === 'string' ? fillName(target, parameters) : { query: fillQuery(target.query, literals) },

@@ -54,13 +54,20 @@ export function readDefinitions(file: string): Definition[] {
 const QUOTE_WHOLE = '. If this is an expression or a query, put all of it in quotes, or after >- on a line of its own';
 const QUOTING_HINTS: Record<string, string> = {
   BAD_DQ_ESCAPE: '. Put a pattern in single quotes',
+  MISSING_CHAR: QUOTE_WHOLE,
   UNEXPECTED_TOKEN: QUOTE_WHOLE,
   BLOCK_AS_IMPLICIT_KEY: QUOTE_WHOLE,
 };
 
-/** A number that JavaScript would change, such as 007 or 9007199254740993, stays text. */
+/** A number that JavaScript would change, such as 007 or 9007199254740993, stays text. So does any in a list of words. */
 function keepNumbersAsWritten(document: Document): void {
+  const isWord = (item: unknown): boolean =>
+    isScalar(item) && (typeof item.value === 'string' || /^0\d/.test(item.source ?? ''));
   visit(document, {
+    Seq(_, { items }) {
+      if (!items.some(isWord)) return;
+      for (const item of items) if (isScalar(item) && typeof item.value === 'number') item.value = item.source;
+    },
     Scalar(_, node) {
       if (typeof node.value !== 'number' || node.source === undefined) return;
       const isFaithful =

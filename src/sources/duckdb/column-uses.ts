@@ -1,6 +1,9 @@
 import { quoteText } from '../../expression/sql-text.ts';
 import type { Session } from './session.ts';
 
+/** What a query does with a column: it only handles it as text, tests it for equality, or orders or computes with it. */
+export type Use = 'text' | 'equality' | 'value';
+
 /** A node of the engine's own parse tree. */
 interface Node {
   class?: string;
@@ -8,50 +11,54 @@ interface Node {
   alias?: string;
   function_name?: string;
   column_names?: string[];
+  using_columns?: string[];
   [part: string]: unknown;
 }
 
 const TAKES_TEXT =
   /^(count|len(gth)?|strlen|lower|upper|[lr]?trim|left|right|substr(ing)?|replace|concat(_ws)?|contains|starts_with|ends_with|string_agg|split_part|(try_)?strptime|regexp_\w+|\|\||!?~~\*?)$/;
 
-/** Whether a column directly inside this node is as good as text. */
-function takesText(node: Node): boolean {
-  if (node.class === 'CAST' || node.type === 'OPERATOR_IS_NULL' || node.type === 'OPERATOR_IS_NOT_NULL') return true;
-  if (node.class === 'FUNCTION') return TAKES_TEXT.test(node.function_name ?? '');
-  const isEquality = /^COMPARE_(NOT_?)?(EQUAL|IN)$/.test(node.type ?? '');
+/** The use of a column that stands directly inside this expression. */
+function useInside(node: Node): Use {
+  if (node.class === 'CAST' || /^OPERATOR_IS(_NOT)?_NULL$/.test(node.type ?? '')) return 'text';
+  if (node.class === 'FUNCTION') return TAKES_TEXT.test(node.function_name ?? '') ? 'text' : 'value';
+  if (!/^COMPARE_(NOT_?)?(EQUAL|IN|DISTINCT_FROM)$/.test(node.type ?? '')) return 'value';
   const operands = JSON.stringify([node.left, node.right, node.children]);
-  return isEquality && /"(id|kind)":"(VARCHAR|STRING)"/.test(operands) && !/\d{4}-\d\d-\d\d/.test(operands);
+  if (!operands.includes('"CONSTANT"')) return 'equality';
+  return /"kind":"STRING"/.test(operands) && !/\d{4}-\d\d-\d\d/.test(operands) ? 'text' : 'value';
 }
 
-/**
- * Which columns a user's query computes with, by name. The others are only selected, grouped by, tested for null or
- * used as text, so they can stay as they were typed.
- */
-export async function columnsNeedingTypes(session: Session, subquery: string): Promise<(name: string) => boolean> {
-  const [[tree] = []] = await session.query<[string]>(
-    `select json_serialize_sql(${quoteText(`select * from ${subquery}`)})`,
-  );
-  const names = new Set<string>();
-  const visit = (value: unknown, isText: boolean): void => {
+/** Signs that selected columns are renamed, sorted or matched by their position, so their names tell nothing. */
+const BY_POSITION =
+  /"(?:aliases|column_name_alias)":\["|"orders":\[[^\]]*?"expression":\{"class":"(?:CONSTANT|STAR)"|"columns":true/;
+const AS_WHOLE_ROWS = /"setop_type"|"ref_type":"NATURAL"|"class":"SUBQUERY"|"DISTINCT_MODIFIER"/;
+
+/** How a user's query uses each column, by name. */
+export async function columnUses(session: Session, subquery: string): Promise<(name: string) => Use> {
+  const [[tree = '{}'] = []] = await session.query<[string]>(`select json_serialize_sql(${quoteText(subquery)})`);
+  const selected: Use = BY_POSITION.test(tree) ? 'value' : AS_WHOLE_ROWS.test(tree) ? 'equality' : 'text';
+  const uses: [name: string, use: Use][] = [];
+
+  function visit(value: unknown, use: Use): void {
     if (value === null || typeof value !== 'object') return;
     const node = value as Node;
-    if (node.class === 'COLUMN_REF') {
-      if (!isText || node.alias) names.add(node.column_names?.at(-1)?.toLowerCase() ?? '');
-      return;
-    }
+    if (node.class === 'COLUMN_REF') uses.push([node.column_names?.at(-1) ?? '', node.alias ? 'value' : use]);
+    // A star beside a mere subquery test, or under DISTINCT, is not worth converting every column for.
+    if (node.class === 'STAR' && (selected === 'value' || /"setop_type"|"NATURAL"/.test(tree)))
+      uses.push(['*', selected]);
+    for (const name of node.using_columns ?? []) uses.push([name, 'equality']);
     for (const [key, part] of Object.entries(node)) {
-      const isListed = key === 'select_list' || key === 'group_expressions';
-      // The single column of a subquery is compared with something outside it.
-      const isOperand = node.class === 'SUBQUERY' || key === 'orders';
-      if (isOperand) visitAll(part);
-      else visit(part, node.class ? takesText(node) : isListed || (isText && !node.type));
+      if (key === 'select_list') visit(part, selected);
+      else if (key === 'group_expressions') visit(part, 'text');
+      else visit(part, node.class ? useInside(node) : node.type ? 'value' : use);
     }
+  }
+  visit(JSON.parse(tree), 'value');
+
+  return (name) => {
+    const own = uses
+      .filter(([used]) => used === '*' || used.toLowerCase() === name.toLowerCase())
+      .map(([, use]) => use);
+    return own.includes('value') ? 'value' : own.includes('equality') ? 'equality' : 'text';
   };
-  const visitAll = (value: unknown): void => {
-    const list = (value as { node?: Node } | null)?.node?.select_list;
-    visit(list, false);
-    visit(value, false);
-  };
-  visit(JSON.parse(tree ?? '{}'), false);
-  return (name) => names.has(name.toLowerCase());
 }

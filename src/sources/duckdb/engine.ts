@@ -6,11 +6,14 @@ import { AssayError } from '../../expression/errors.ts';
 import { Session } from './session.ts';
 
 export interface EngineOptions {
-  /** Such as `2GB`. Work past it spills to a private temporary folder. Default: 80% of the memory available. */
+  /** Such as `2GB`. Work past it spills to a private temporary folder. Default: the memory available. */
   memory?: string;
   /** Cancels the running query; the run then rejects with the signal's reason. */
   signal?: AbortSignal;
 }
+
+/** The rest of a memory limit is for Node, and for what the engine does not count. */
+const ENGINE_SHARE = 0.8;
 
 /** One in-process DuckDB, with a private folder for its spills and for rewritten files. */
 export class Engine {
@@ -29,7 +32,9 @@ export class Engine {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       temp_directory: path.join(this.#folder, 'spill'),
-      ...(memory && { memory_limit: memory }),
+      ...(memory && {
+        memory_limit: memory.replace(/^[\d.]+/, (amount) => (Number(amount) * ENGINE_SHARE).toFixed(3)),
+      }),
     });
     // A failure to start surfaces in a session.
     this.#instance.catch(() => {});

@@ -76,7 +76,7 @@ export async function changedCopy(
 
 export function notEncodedAs(encoding: string, label: string, line: number): AssayError {
   return new AssayError(
-    `${label} line ${line} is not ${encoding}. Name its encoding, for example "read: {encoding: windows-1252}" or "utf-16"`,
+    `${label} line ${line} is not ${encoding}. Name its encoding, such as windows-1252 or utf-16, in read.encoding (--encoding to init and profile)`,
   );
 }
 

@@ -185,8 +185,13 @@ class DelimitedFiles implements Dataset {
       return `${index < 0 ? 'cast(null as varchar)' : `case when ${amongSql(text, missing)} then null else ${text} end`} as c${i}`;
     });
     // This reads every field, which is also what makes the reader check every byte's encoding.
-    const [first, ...others] = fields.map((field) => `${layout.isSpaced ? `trim(${field})` : field} <> ''`);
-    const isRow = others.length > 0 ? `case when ${first} then true else ${others.join(' or ')} end` : 'f0 is not null';
+    const filled = fields.map((field) => `${layout.isSpaced ? `trim(${field}, ' ')` : field} <> ''`);
+    const [first, ...others] = filled;
+    const overruns = layout.unused
+      .map((index) => `when ${filled[index]} then error('a CSV line runs past its header') `)
+      .join('');
+    const isRow =
+      others.length > 0 ? `case ${overruns}when ${first} then true else ${others.join(' or ')} end` : 'f0 is not null';
     const file = this.files.length > 1 ? `cast(file_index as integer) + ${firstFile}` : '0';
     return `select ${values.join(', ')}, ${file} as file from ${reader} where ${isRow}`;
   }

@@ -42,6 +42,10 @@ export function findHeader(rows: readonly Cells[], { skip, header }: ReadOptions
   const above = rows.slice(first, at);
   const lastBlank = above.findLastIndex(isBlankRow);
   if (!above.every((row, i) => i < lastBlank || isSparse(row))) return first;
+  const below = rows.slice(at + 1).filter((row) => !isBlankRow(row));
+  const headsTable =
+    below.length === 0 ? lastBlank >= 0 : below.filter((row) => row.length >= width).length * 2 >= below.length;
+  if (!headsTable) return first;
   const dataFollows = rows.slice(at + 1, at + 6).some((row) => row.some(looksLikeData)) && !names.some(isYear);
   const readsAsTitle = fullest > 2 && above.some((row) => /\S\s+\S/.test(row[0] ?? ''));
   return lastBlank >= 0 || dataFollows || readsAsTitle ? at : first;
@@ -75,13 +79,13 @@ function nameColumns(header: Cells): string[] {
 
 export interface Header {
   readonly names: readonly string[];
-  /** The indexes of columns with neither a name nor, as far as was seen, a value. */
+  /** The indexes of the last columns, where they have neither a name nor, as far as was seen, a value. */
   readonly unused: readonly number[];
 }
 
 export function headerOf(cells: Cells, data: readonly Cells[]): Header {
-  const unused = cells.flatMap((cell, i) => (isFilled(cell) || data.some((row) => isFilled(row[i] ?? '')) ? [] : [i]));
-  return { names: nameColumns(cells), unused };
+  const lastUsed = cells.findLastIndex((cell, i) => isFilled(cell) || data.some((row) => isFilled(row[i] ?? '')));
+  return { names: nameColumns(cells), unused: [...cells.keys()].slice(Math.max(0, lastUsed) + 1) };
 }
 
 /** The columns of several files, matched by name, and for each header the index of each column in it, or -1. */

@@ -22,7 +22,7 @@ export function parseStructure(printed: unknown, depth = 0): Structure {
   return new Map(Object.entries(printed as object).map(([key, member]) => [key, parseStructure(member, depth + 1)]));
 }
 
-/** A structure that holds both. Values of unlike kinds are read as text. */
+/** A structure that holds both. Values of unlike kinds are read as text, but one stray scalar does not hide an object's members. */
 export function mergeStructures(a: Structure, b: Structure): Structure {
   if (a === 'null' || a === b) return b;
   if (b === 'null') return a;
@@ -31,6 +31,7 @@ export function mergeStructures(a: Structure, b: Structure): Structure {
     for (const [key, member] of b) a.set(key, mergeStructures(a.get(key) ?? 'null', member));
     return a;
   }
+  if (a instanceof Map || b instanceof Map) return a instanceof Map ? a : b;
   return [a, b].every((kind) => kind === 'integer' || kind === 'number') ? 'number' : 'text';
 }
 

@@ -85,9 +85,10 @@ class JsonFiles implements Dataset {
       .catch((error: unknown) => {
         throw this.#clarified(error);
       });
-    const root = shapes.map(([shape]) => parseStructure(JSON.parse(shape))).reduce(mergeStructures, new Map());
-    if (!(root instanceof Map))
+    const structures = shapes.map(([shape]) => parseStructure(JSON.parse(shape)));
+    if (!structures.every((structure) => structure instanceof Map || structure === 'null'))
       throw new AssayError(`${this.files[0]} must hold objects: an array of them, or one on each line`);
+    const root = structures.reduce(mergeStructures, new Map());
     const records = shapes.reduce((sum, [, count]) => sum + Number(count), 0);
     if (records === 0 && this.#options.records !== undefined)
       throw new AssayError(`${this.files[0]} has no records at "${this.#options.records}"`);
@@ -140,14 +141,19 @@ class JsonFiles implements Dataset {
           typeName: 'list',
           read: `json_transform_strict(${column.ref}, ${quoteText(JSON.stringify(sql))})`,
         });
-        selected.push(`cast(${text} as json)`);
+        selected.push(
+          `case when starts_with(${text}, '[') and json_valid(${text}) then cast(${text} as json) else to_json(${text}) end`,
+        );
         return;
       }
       const json =
         structure === 'integer' || structure === 'number' ? 'number' : structure === 'boolean' ? structure : undefined;
       const missing = [...(json === 'number' ? ['NaN'] : []), ...(this.#options.nulls ?? [])].map(quoteText);
-      columns.push({ ...column, json });
-      selected.push(missing.length > 0 ? `case when not ${amongSql(text, missing)} then ${text} end` : text);
+      columns.push({ ...column, json, decimalMark: json === 'number' ? '.' : undefined });
+      // In JSON, 1.0 is 1.
+      const value =
+        json === 'number' ? `case when ends_with(${text}, '.0') then left(${text}, -2) else ${text} end` : text;
+      selected.push(missing.length > 0 ? `case when not ${amongSql(text, missing)} then ${value} end` : value);
     };
     for (const [key, member] of root) visit([key], member);
     if (columns.length > MAX_COLUMNS)

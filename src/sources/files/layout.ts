@@ -58,6 +58,11 @@ export function detectLayout(file: DataFile, head: string, options: ReadOptions)
   return { ...headerOf(names, data), delimiter, skip: hasHeader ? at + 1 : at, titleRows, isSpaced };
 }
 
+/** The same test as the reader's SQL makes. */
+export function isEmptyField(field: string, { isSpaced }: Layout): boolean {
+  return isSpaced ? /^ *$/.test(field) : field === '';
+}
+
 export function firstRows(text: string, delimiter: string, count: number): string[][] {
   return parse(text, {
     delimiter,

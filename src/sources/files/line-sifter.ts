@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { AssayError } from '../../expression/errors.ts';
 import { notEncodedAs } from './bytes.ts';
-import type { Layout } from './layout.ts';
+import { firstRows, isEmptyField, type Layout } from './layout.ts';
 import { LINE_FEED, RecordChunks, recordAt } from './records.ts';
 
 export const MAX_LINE_BYTES = 2_000_000;
@@ -22,11 +22,14 @@ export class LineSifter {
   hasQuotedLineBreaks = false;
   readonly #label: string;
   readonly #width: number;
+  readonly #layout: Layout;
   readonly #delimiter: Buffer;
   readonly #chunks = new RecordChunks();
   #toSkip: number;
   #line = 1;
-  constructor(label: string, { names, delimiter, skip }: Layout) {
+  constructor(label: string, layout: Layout) {
+    const { names, delimiter, skip } = layout;
+    this.#layout = layout;
     this.#label = label;
     this.#width = names.length;
     this.#delimiter = Buffer.from(delimiter);
@@ -48,8 +51,9 @@ export class LineSifter {
       if (strayText === 'across lines') throw this.#fault('has a quote that is not closed');
       if (end - start > MAX_LINE_BYTES) throw this.#fault(`is longer than the limit of ${MAX_LINE_BYTES / 1e6} MB`);
       if (!isAscii && !isUtf8(bytes.subarray(start, end))) throw notEncodedAs('UTF-8', this.#label, this.#line);
+      const isWhole = fields === this.#width && !strayText;
       if (this.#toSkip > 0) this.#toSkip--;
-      else if (fields === this.#width && !strayText) {
+      else if (isWhole && !this.#overruns(bytes, start, end)) {
         if (lines > 1) this.hasQuotedLineBreaks = true;
         if (written !== start) bytes.copyWithin(written, start, end);
         written += end - start;
@@ -58,7 +62,9 @@ export class LineSifter {
         const text = bytes.toString('utf8', start, end);
         const problem = strayText
           ? 'has text after a closing quote'
-          : `has ${fields} ${fields === 1 ? 'field' : 'fields'}, not ${this.#width}`;
+          : isWhole
+            ? 'has a value past the last named column'
+            : `has ${fields} ${fields === 1 ? 'field' : 'fields'}, not ${this.#width}`;
         if (text.replaceAll(this.#delimiter.toString(), '').trim() !== '')
           malformed.push({ line: this.#line, problem, text });
       }
@@ -72,6 +78,15 @@ export class LineSifter {
     if (rest.length > MAX_LINE_BYTES + 1)
       throw this.#fault(`is longer than the limit of ${MAX_LINE_BYTES / 1e6} MB, or has a quote that is not closed`);
     return { records: bytes.subarray(0, written), malformed };
+  }
+
+  #overruns(bytes: Buffer, start: number, end: number): boolean {
+    const { unused, delimiter } = this.#layout;
+    if (unused.length === 0) return false;
+    const text = bytes.toString('utf8', start, end);
+    if (text.endsWith(delimiter.repeat(unused.length))) return false;
+    const [cells = []] = firstRows(text, delimiter, 1);
+    return cells.slice(-unused.length).some((cell) => !isEmptyField(cell, this.#layout));
   }
 
   #fault(problem: string): AssayError {

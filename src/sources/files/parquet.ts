@@ -1,4 +1,6 @@
+import type { DuckDBType } from '@duckdb/node-api';
 import { AssayError } from '../../expression/errors.ts';
+import { quoteText } from '../../expression/sql-text.ts';
 import type { Dataset } from '../dataset.ts';
 import { typedColumns } from '../duckdb/columns.ts';
 import { QueryError, type Session } from '../duckdb/session.ts';
@@ -18,6 +20,7 @@ export async function openParquet(session: Session, files: readonly DataFile[]):
     if (!(error instanceof QueryError)) throw error;
     throw new AssayError(`not a whole Parquet file; it may be truncated: ${error.message}`);
   });
+  if (files.length > 1) await refuseRounding(session, paths, stored);
   const reserved = stored.find(({ name }) => /^(file_row_number|file_index)$/i.test(name));
   const { columns, selectList } = typedColumns(stored, { mayHaveCollations: false });
   const dataset = { columns, files: files.map(({ label }) => label), notes: [] };
@@ -53,4 +56,25 @@ export async function openParquet(session: Session, files: readonly DataFile[]):
       },
     },
   };
+}
+
+/** A column of integers in one file and floats in another is read as floats, which cannot hold every integer. */
+async function refuseRounding(
+  session: Session,
+  paths: string,
+  stored: readonly { name: string; type: DuckDBType }[],
+): Promise<void> {
+  const floats = stored.filter(({ type }) => /^(DOUBLE|FLOAT)$/.test(type.toString()));
+  if (floats.length === 0) return;
+  const exactUpTo = floats.map(
+    ({ name, type }) => `when ${quoteText(name)} then ${type.toString() === 'FLOAT' ? 2 ** 24 : 2 ** 53}`,
+  );
+  const [[name, file] = []] = await session.query(`
+    select path_in_schema, file_name from parquet_metadata(${paths}) where type like 'INT%' and
+      greatest(abs(try_cast(stats_min_value as hugeint)), abs(try_cast(stats_max_value as hugeint))) > case path_in_schema ${exactUpTo.join(' ')} end
+    limit 1`);
+  if (name)
+    throw new AssayError(
+      `column "${name}" holds floats in some files, and in ${file} integers too large for them. Check those files apart`,
+    );
 }

@@ -1,5 +1,4 @@
-import { isBlankRow } from './header.ts';
-import { firstRows, type Layout } from './layout.ts';
+import { firstRows, isEmptyField, type Layout } from './layout.ts';
 import { RecordChunks, recordAt } from './records.ts';
 
 /**
@@ -48,9 +47,9 @@ export class RowPicker {
     return Buffer.from(picked, 'latin1');
   }
 
-  /** The same test as the reader's SQL makes: some field is not empty, or for a single column, the line is not. */
+  /** Some field is not empty, or for a single column, the line is not. */
   #isRow(bytes: Buffer, start: number, next: number): boolean {
-    const { names, delimiter, isSpaced } = this.#layout;
+    const { names, delimiter } = this.#layout;
     for (let at = start; at < next; at++) {
       const byte = bytes[at] as number;
       if (byte > 34 && byte !== this.#delimiter[0] && this.#delimiter.length === 1) return true;
@@ -58,6 +57,6 @@ export class RowPicker {
     const line = bytes.toString('utf8', start, next);
     if (names.length === 1) return /[^\r\n]/.test(line);
     const [cells = []] = firstRows(line, delimiter, 1);
-    return isSpaced ? !isBlankRow(cells) : cells.some((cell) => cell !== '');
+    return cells.some((cell) => !isEmptyField(cell, this.#layout));
   }
 }

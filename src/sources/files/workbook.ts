@@ -12,13 +12,28 @@ const MAX_UNPACKED_BYTES = 500_000_000;
 /** What a spreadsheet shows and computes with. Further digits are noise from binary storage. */
 const SHEET_DIGITS = 15;
 
+/** A number cell that is not a whole number, as the sheet shows it. */
+class Fraction {
+  readonly #text: string;
+
+  constructor(digits: string, mark: string) {
+    this.#text = String(Number(Number(digits).toPrecision(SHEET_DIGITS))).replace('.', mark);
+  }
+
+  toString(): string {
+    return this.#text;
+  }
+}
+
 interface Sheet {
+  /** The indexes of the columns that hold fractions. */
+  fractional: Set<number>;
   header: Header;
   rows: string[][];
   notes: string[];
 }
 
-/** A sheet is read as the text that it would be saved as, so it is judged like a CSV file. */
+/** A sheet's values are read as text, so that it is judged like a CSV file. */
 export async function openWorkbooks(
   session: Session,
   files: readonly DataFile[],
@@ -39,8 +54,12 @@ export async function openWorkbooks(
   }
   const table = await session.storeText(columns.length + 2, records());
   const numbers = `cast(c${columns.length} as integer) as file, cast(c${columns.length + 1} as bigint) as file_row, rowid as pos`;
+  const holdsFractions = (column: number): boolean =>
+    sheets.some(({ fractional }, file) => fractional.has(indexes[file]?.[column] ?? -1));
   return {
-    columns,
+    columns: columns.map((column, i) =>
+      !options.decimal && holdsFractions(i) ? { ...column, decimalMark: '.' } : column,
+    ),
     files: files.map(({ label }) => label),
     notes: sheets[0]?.notes ?? [],
     isText: true,
@@ -51,10 +70,8 @@ export async function openWorkbooks(
 
 async function readSheet(file: DataFile, options: ReadOptions): Promise<Sheet> {
   const { default: readWorkbook } = await import('read-excel-file/node');
-  const parseNumber = (digits: string): string =>
-    /^-?\d+$/.test(digits)
-      ? digits
-      : String(Number(Number(digits).toPrecision(SHEET_DIGITS))).replace('.', options.decimal ?? '.');
+  const parseNumber = (digits: string): string | Fraction =>
+    /^-?\d+$/.test(digits) ? digits : new Fraction(digits, options.decimal ?? '.');
   const sheets = await withErrorCellsAsText(file)
     .then((bytes) => readWorkbook(bytes, { trim: false, parseNumber }))
     .catch((error: unknown) => {
@@ -77,11 +94,17 @@ async function readSheet(file: DataFile, options: ReadOptions): Promise<Sheet> {
   const data = rows.slice(options.header === false ? at : at + 1).filter((row) => row.some((cell) => cell !== ''));
   const notes = [];
   if (options.sheet === undefined && names.length > 1)
-    notes.push(`read the sheet "${name}" of ${names.length} (read.sheet chooses another)`);
+    notes.push(`read the sheet "${name}" of ${names.join(', ')} (read.sheet chooses another)`);
   if (options.skip === undefined && !rows.slice(0, at).every(isBlankRow)) {
     notes.push(`took row ${at + 1} as the header, and what is above it as a title (read.skip overrides this)`);
   }
-  return { header: headerOf(options.header === false ? first.map(() => '') : first, data), rows: data, notes };
+  const fractional = new Set(cells.flatMap((row) => row.flatMap((cell, i) => (cell instanceof Fraction ? i : []))));
+  return {
+    fractional,
+    header: headerOf(options.header === false ? first.map(() => '') : first, data),
+    rows: data,
+    notes,
+  };
 }
 
 /** The reader takes a cell such as #DIV/0! for an empty one, which would pass unseen. Retyped as text, it is judged. */

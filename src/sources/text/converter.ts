@@ -41,6 +41,10 @@ export class Converter {
     return guess;
   }
 
+  isEmpty(column: Column): boolean {
+    return this.#sample(column).values.size === 0;
+  }
+
   /** As `guess`, but by the first rows alone, even if they hold nothing. */
   startsWithNumbers(column: Column): boolean {
     const sample = this.#knownSample(column);
@@ -61,7 +65,7 @@ export class Converter {
       family === 'time'
         ? timeConversion(column, text, sample, declared?.format)
         : numberConversion(column.ref, text, sample, {
-            mark: column.json ? '.' : this.#options.decimal,
+            mark: column.decimalMark ?? this.#options.decimal,
             mayUseDecimalComma: this.#dataset.mayUseDecimalComma,
             asFloat: declared?.type === 'float',
             alarm: this.#alarm,

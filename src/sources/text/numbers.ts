@@ -9,11 +9,11 @@ type DecimalMark = '.' | ',';
 const SPACES = " \u00a0\u202f'\u2019";
 const SIGN = '[-+\u2212]?';
 const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
-export const NAN_PATTERN = '[-+]?nan';
+export const NAN_PATTERN = '[-+]?(?:NaN|nan|NAN)';
 
 export function isNaNSql(text: string): string {
   const isPositive = `${text} between '0' and ':'`;
-  return `(case when ${isPositive} then false else ${matchesSql(text, `\\s*${NAN_PATTERN}\\s*`)} end)`;
+  return `(case when ${isPositive} then false else regexp_full_match(${text}, '\\s*${NAN_PATTERN}\\s*') end)`;
 }
 
 function spelling(mark: DecimalMark): { pattern: string; matches: (value: string) => boolean; separators: string } {
@@ -62,12 +62,13 @@ export function numberConversion(
     const isSure = sample.isComplete || !shape;
     const converted = `cast(${digits} as ${type})`;
     const fits = shape && `regexp_full_match(${digits}, '[-+]?\\d{0,${shape.digits}}(?:\\.\\d{0,${shape.scale}}0*)?')`;
+    // Until the column's mark is known, one that could mean something else is unforeseen.
+    const doubtful = options.mayUseDecimalComma ? '[.,]' : ',';
+    const isDoubtful = `regexp_matches(${value}, '${doubtful}') and ${matchesSql(value, SPELLINGS[','].pattern)}`;
     const arms = [
+      found === undefined && !sample.isComplete ? `when ${isDoubtful} then ${unforeseen}` : '',
       `when ${matchesSql(value, pattern)} then ${isSure ? converted : `case when ${fits} then ${converted} else ${unforeseen} end`}`,
       `when ${matchesSql(value, INFINITY_PATTERN)} then ${shape ? unforeseen : `cast(${value} as double)`}`,
-      found === undefined && !sample.isComplete
-        ? `when ${matchesSql(value, SPELLINGS[','].pattern)} then ${unforeseen}`
-        : '',
     ];
     return `case ${arms.join(' ')} end`;
   });
@@ -85,6 +86,7 @@ export function numberConversion(
 /**
  * A test that is much cheaper than a pattern, and that most positive values pass. Text that a cast rounded has more
  * digits than the result can hold, so a cast was exact if the text is no longer than the result's digits and places.
+ * A power of ten is left out, since rounding up to one gains a digit.
  */
 function isCastExact(text: string, cast: string, scale: number): string {
   const places = scale > 0 ? scale + 1 : 0;
@@ -93,7 +95,7 @@ function isCastExact(text: string, cast: string, scale: number): string {
     (_, i) => 10 ** Math.max(0, i - places),
   );
   const least = `cast([${leastByLength.join(', ')}] as decimal(${FAST_PRECISION}, ${scale})[])[strlen(${text})]`;
-  return `${cast} >= ${least} and not contains(${text}, '_')`;
+  return `${cast} > ${least} and not contains(${text}, '_')`;
 }
 
 /** The mark that more values need. Undefined where nothing tells yet. */

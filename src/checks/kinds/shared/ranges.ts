@@ -9,8 +9,11 @@ export interface Range {
   max?: Bound;
 }
 
-export function rangeOptions() {
-  return { min: optional(bound('The least that passes.')), max: optional(bound('The most that passes.')) };
+export function rangeOptions(expects?: string) {
+  return {
+    min: optional(bound('The least that passes.', expects)),
+    max: optional(bound('The most that passes.', expects)),
+  };
 }
 
 export function rangeFault({ min, max }: Range): string | undefined {

@@ -1,8 +1,8 @@
 import { AssayError } from '../../../expression/errors.ts';
 import { quoteName } from '../../../expression/sql-text.ts';
 import type { Field } from '../../../expression/tree.ts';
-import type { Dataset } from '../../../sources/dataset.ts';
-import { columnsNeedingTypes } from '../../../sources/duckdb/column-uses.ts';
+import type { Column, Dataset } from '../../../sources/dataset.ts';
+import { columnUses, type Use } from '../../../sources/duckdb/column-uses.ts';
 import { QueryError } from '../../../sources/duckdb/session.ts';
 import { openQuery } from '../../../sources/duckdb/tables.ts';
 import type { Table } from '../../../sources/table.ts';
@@ -31,14 +31,20 @@ export async function prepareQuery(
 ): Promise<UserQuery> {
   const { session, table } = context;
   const query = await session.subquery(fillQuery(options.query, context.parameters));
-  const needsType = await columnsNeedingTypes(session, query);
-  const fieldsOf = (owner: Table): Field[] =>
-    owner.allColumns().map((column) => {
-      if (column.type.kind !== 'text' || column.read) return owner.stored(column);
-      return needsType(column.name) && (owner.dataset.isText || owner.declaration(column))
-        ? owner.guessedField(column)
-        : owner.stored(column);
-    });
+  const useOf = await columnUses(session, query);
+  const fieldsOf = (owner: Table): Field[] => {
+    const columns = owner.allColumns().filter(({ name }) => name !== '');
+    const twin = columns.find(
+      ({ name }, i) =>
+        useOf(name) !== 'text' &&
+        columns.slice(0, i).some((earlier) => earlier.name.toLowerCase() === name.toLowerCase()),
+    );
+    if (twin)
+      throw new AssayError(
+        `SQL cannot tell "${twin.name}" from the column that differs only by letter case. Use expect`,
+      );
+    return columns.map((column) => fieldFor(owner, column, useOf(column.name)));
+  };
   const renamed = (fields: Field[], relation: string): string =>
     `select ${fields.map(({ name }, i) => `i${i} as ${quoteName(name)}`).join(', ')} from ${relation}`;
 
@@ -66,6 +72,11 @@ export async function prepareQuery(
           ? `(select distinct ${groups.join(', ')} from assay_rows) as assay_groups, lateral ${result}`
           : result;
       return openQuery(session, `(with ${tables.join(', ')} select * from ${from})`).catch((error: unknown) => {
+        if (error instanceof QueryError && /^Table with name/.test(error.message)) {
+          throw new AssayError(
+            `${error.message.replace(/!.*/, '')}. The suite's dataset is the table "dataset", and "with" names more`,
+          );
+        }
         const isAboutTypes =
           error instanceof QueryError &&
           table.dataset.isText &&
@@ -79,6 +90,16 @@ export async function prepareQuery(
   };
 }
 
+/** Text is given the type that it looks like only where the query needs its value. */
+function fieldFor(table: Table, column: Column, use: Use): Field {
+  const stored = table.stored(column);
+  const isTyped = column.type.kind !== 'text' || column.read || !(table.dataset.isText || table.declaration(column));
+  if (isTyped || use === 'text') return stored;
+  if (table.isEmpty(column)) return { ...stored, ref: 'null' };
+  const field = table.guessedField(column);
+  return use === 'value' && field.convertible?.guess() === 'code' ? field.convertible.convert('number') : field;
+}
+
 /** A value of another dataset that does not convert is not a row that could be a breach, so it is an error. */
 async function convertedWhole(other: Table, fields: Field[], { select, session }: CheckContext): Promise<string> {
   const converted = fields.filter((field) => field.unconvertible);
@@ -90,7 +111,7 @@ async function convertedWhole(other: Table, fields: Field[], { select, session }
   const dirty = converted[counts.indexOf(true)];
   if (dirty)
     throw new AssayError(
-      `column "${dirty.name}" of ${other.label} has values that do not convert. Check that dataset first, or declare the column as text`,
+      `column "${dirty.name}" of ${other.label} has values that do not convert. Fix them, or name it as {dataset: …, read: …, columns: …} to say how to read it`,
     );
   return relation;
 }

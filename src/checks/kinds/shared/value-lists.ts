@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { call } from '../../../expression/call.ts';
-import { literal } from '../../../expression/literals.ts';
+import { literal, parseLiteral } from '../../../expression/literals.ts';
 import type { Expression, Field } from '../../../expression/tree.ts';
 import { columns, option } from '../../suite/options.ts';
 
@@ -21,8 +21,17 @@ export function valueListFault({ values }: { values: Listed }): string | undefin
 /** Text is converted only if the whole list is of numbers, or of true and false. */
 export function isListed(field: Field, values: Listed): Expression {
   const present = values.filter((value) => value !== null);
-  const isUniform = present.every((value) => typeof value === typeof present[0]);
-  const [first, ...rest] = present.map((value) => literal(isUniform ? value : String(value)));
+  // A number that a double cannot hold arrives as text.
+  const numbers = present.map((value) =>
+    typeof value === 'number' || /^-?[1-9][\d.]{15,}$/.test(String(value))
+      ? parseLiteral(String(value), 'number')
+      : undefined,
+  );
+  const areNumbers = !numbers.includes(undefined) && present.some((value) => typeof value === 'number');
+  const areTruths = present.every((value) => typeof value === 'boolean');
+  const [first, ...rest] = areNumbers
+    ? (numbers as Expression[])
+    : present.map((value) => literal(areTruths ? value : String(value)));
   return call('in', field, first as Expression, ...rest);
 }
 

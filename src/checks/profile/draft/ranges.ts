@@ -75,7 +75,8 @@ function numberLimits(column: ColumnFacts, spread: Spread, bulk: Bulk, isAmple: 
     bulk.hasLongHighTail ? longRoom(high) : room,
   ];
   // A long tail gets a limit only to keep out what is wild already.
-  const min = bulk.hasLongLowTail && least === low ? undefined : roundDown(low - roomBelow, roomBelow);
+  // Where values may be negative but none was seen, nothing says how far they could go.
+  const min = (bulk.hasLongLowTail && least === low) || least >= 0 ? undefined : roundDown(low - roomBelow, roomBelow);
   const max = bulk.hasLongHighTail && most === high ? undefined : roundUp(high + roomAbove, roomAbove);
   const isMarkerInside = most > high && isSentinel(most) && max !== undefined && max >= most;
   return { min: isUnsigned ? 0 : min, max: isMarkerInside ? roundDown((high + most) / 2, (most - high) / 2) : max };

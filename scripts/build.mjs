@@ -17,6 +17,21 @@ writeFileSync(
   'export function parse(text: string, options: object): unknown;\n',
 );
 
+/**
+ * An ES module outside the bundle. `require` gives its namespace, which the bundle would take for its default export.
+ * @param {string} name
+ * @returns {import('esbuild').Plugin}
+ */
+const requireDefaultOf = (name) => ({
+  name,
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: new RegExp(`^${name}$`) }, ({ namespace }) =>
+      namespace === name ? undefined : { path: name, namespace: name },
+    );
+    onLoad({ filter: /./, namespace: name }, () => ({ contents: `module.exports = require('${name}').default;` }));
+  },
+});
+
 rmSync('dist', { recursive: true, force: true });
 
 // One CommonJS file starts faster than a graph of modules. Packages that few runs need stay outside it.
@@ -37,9 +52,10 @@ const { metafile } = await build({
   entryNames: '[name]-[hash]',
   minify: true,
   mainFields: ['module', 'main'],
-  external: ['@duckdb/node-bindings', 'read-excel-file', 'fflate', 'cli-progress', 'tinyglobby'],
+  external: ['@duckdb/node-bindings', 'read-excel-file', 'fflate', 'cli-progress', 'string-width', 'tinyglobby'],
   // A script that the launcher compiles has `require`, but no `import()`.
   supported: { 'dynamic-import': false },
+  plugins: [requireDefaultOf('string-width')],
   metafile: true,
 });
 await build({

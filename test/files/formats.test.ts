@@ -88,6 +88,12 @@ describe('JSON', () => {
     ).toEqual([[2], [1, 2]]);
   });
 
+  test('arrays of unlike things are still arrays', async () => {
+    expect(
+      rowsOf(await run('d.jsonl', '{"l":[{"a":1}]}\n{"l":[1,2]}\n', [{ length: { column: 'l', max: 1 } }])),
+    ).toEqual([[2]]);
+  });
+
   test('records inside one object get a hint, and no records fail as empty', async () => {
     expect((await run('d.json', JSON.stringify({ rows: records }), everyRow)).notes[0]).toContain(
       'read: {records: rows}',

@@ -1,7 +1,7 @@
 import { quoteName } from '../../expression/sql-text.ts';
 import { BOOLEAN, decimal, FLOAT, TEXT, type Type } from '../../expression/types.ts';
 
-/** The shape of JSON values: a scalar's type, an array's element, or an object's members. */
+/** The shape of JSON values: a scalar's type, an array's element, or the columns of an object. */
 export type Structure = 'null' | 'boolean' | 'integer' | 'number' | 'text' | [Structure] | Map<string, Structure>;
 
 const SCALARS: Record<string, Structure> = {
@@ -23,15 +23,15 @@ export function parseStructure(printed: unknown, depth = 0): Structure {
 }
 
 /** A structure that holds both. Values of unlike kinds are read as text, but one stray scalar does not hide an object's members. */
-export function mergeStructures(a: Structure, b: Structure): Structure {
+export function mergeStructures(a: Structure, b: Structure, isInArray = false): Structure {
   if (a === 'null' || a === b) return b;
   if (b === 'null') return a;
-  if (Array.isArray(a) && Array.isArray(b)) return [mergeStructures(a[0], b[0])];
+  if (Array.isArray(a) && Array.isArray(b)) return [mergeStructures(a[0], b[0], true)];
   if (a instanceof Map && b instanceof Map) {
-    for (const [key, member] of b) a.set(key, mergeStructures(a.get(key) ?? 'null', member));
+    for (const [key, member] of b) a.set(key, mergeStructures(a.get(key) ?? 'null', member, isInArray));
     return a;
   }
-  if (a instanceof Map || b instanceof Map) return a instanceof Map ? a : b;
+  if (!isInArray && (a instanceof Map || b instanceof Map)) return a instanceof Map ? a : b;
   return [a, b].every((kind) => kind === 'integer' || kind === 'number') ? 'number' : 'text';
 }
 

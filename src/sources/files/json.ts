@@ -88,7 +88,7 @@ class JsonFiles implements Dataset {
     const structures = shapes.map(([shape]) => parseStructure(JSON.parse(shape)));
     if (!structures.every((structure) => structure instanceof Map || structure === 'null'))
       throw new AssayError(`${this.files[0]} must hold objects: an array of them, or one on each line`);
-    const root = structures.reduce(mergeStructures, new Map());
+    const root = structures.reduce<Structure>((all, one) => mergeStructures(all, one), new Map());
     const records = shapes.reduce((sum, [, count]) => sum + Number(count), 0);
     if (records === 0 && this.#options.records !== undefined)
       throw new AssayError(`${this.files[0]} has no records at "${this.#options.records}"`);

@@ -4,7 +4,7 @@ import { foldName, matchName } from '../expression/names.ts';
 import { printed } from '../expression/overloads.ts';
 import { toSql } from '../expression/to-sql.ts';
 import type { Expression, Field } from '../expression/tree.ts';
-import { BOOLEAN, type Family, OTHER, TEXT } from '../expression/types.ts';
+import { BOOLEAN, type Family, INTEGER, OTHER, TEXT } from '../expression/types.ts';
 import {
   type Column,
   type ColumnDeclaration,
@@ -178,6 +178,24 @@ export class Table {
     const field = this.field(column);
     const isRaw = column.read && !field.asTyped && column.type.kind !== 'float' && column.type.kind !== 'decimal';
     return isRaw ? { kind: 'field', name: column.name, type: OTHER, ref: column.ref } : field;
+  }
+
+  /**
+   * Text that is mostly integers, as a number and a remainder that together are equal exactly when the text is. The
+   * remainder is null where the number's own digits are the text, so it costs nothing to store.
+   */
+  asIntegerKey(column: Column): [number: Field, remainder: Field] {
+    const { name, ref } = column;
+    const [number, remainder] = [`${ref}_key`, `${ref}_key_text`];
+    const field: Field = { kind: 'field', name, type: TEXT, ref: remainder };
+    const sql = `case when cast(${number} as varchar) = ${ref} then null else ${ref} end`;
+    this.#derived.set(remainder, {
+      type: TEXT,
+      prepared: { name: number, sql: `try_cast(${ref} as bigint)` },
+      sql,
+      field,
+    });
+    return [{ ...field, type: INTEGER, ref: `coalesce(${number}, cast(hash(${ref}) >> 1 as bigint))` }, field];
   }
 
   /** Whether the column has a value, convertible or not. In a text file, NaN is missing where the rest are numbers. */

@@ -12,8 +12,8 @@ export const noDuplicateRows = defineKind({
   expected: ({ ignore }) => `no two rows are alike${ignore ? `, apart from ${ignore.join(' and ')}` : ''}`,
   measure({ ignore }, { table }) {
     const ignored = new Set(ignore?.map((name) => table.column(name)));
-    const keys = table.allColumns().flatMap((column) => (ignored.has(column) ? [] : table.identity(column)));
-    if (keys.length === 0) throw new AssayError('there is no column to compare');
-    return duplicates(keys, orSkipped(anyPresent(keys)));
+    const compared = table.allColumns().filter((column) => !ignored.has(column));
+    if (compared.length === 0) throw new AssayError('there is no column to compare');
+    return duplicates(table, compared, orSkipped(anyPresent(compared.map((column) => table.identity(column)))));
   },
 });

@@ -13,7 +13,6 @@ export const primaryKey = defineKind({
   expected: ({ column }) => `every row has its own ${column.join(' and ')}`,
   measure({ column }, { table }) {
     const named = column.map((name) => table.column(name));
-    const keys = named.map((one) => table.identity(one));
-    return { ...duplicates(keys, call('and', ...named.map((one) => table.isPresent(one)))), needs: keys };
+    return duplicates(table, named, call('and', ...named.map((one) => table.isPresent(one))));
   },
 });

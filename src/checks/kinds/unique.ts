@@ -14,7 +14,6 @@ export const unique = defineKind({
   expected: ({ column }) => `no two rows share ${column.join(' and ')}`,
   measure({ column }, { table }) {
     const named = column.map((name) => table.column(name));
-    const keys = named.map((one) => table.identity(one));
-    return { ...duplicates(keys, orSkipped(call('or', ...named.map((one) => table.isPresent(one))))), needs: keys };
+    return duplicates(table, named, orSkipped(call('or', ...named.map((one) => table.isPresent(one)))));
   },
 });

@@ -21,6 +21,13 @@ interface Part {
   readonly settings: string;
 }
 
+/**
+ * Each thread takes a quarter of a buffer at a time. Storing is a tenth faster when that fills a row group, but a small
+ * file needs small buffers to be shared among threads.
+ */
+const bufferBytes = (fileBytes: number): number =>
+  Math.min(64_000_000, Math.max(2 * MAX_LINE_BYTES, Math.round(fileBytes / 16)));
+
 const copySettings = (isParallel: boolean): string => `, new_line = '\\n', parallel = ${isParallel}`;
 
 export async function openDelimited(
@@ -176,7 +183,7 @@ class DelimitedFiles implements Dataset {
     const nulls = fields.length > 1 ? "nullstr = chr(1) || 'none'" : 'allow_quoted_nulls = false';
     const reader = `read_csv(${pathsSql(parts.map(({ file }) => file))}, auto_detect = false, header = false, skip = ${skip},
       delim = ${quoteText(layout.delimiter)}, quote = '"', escape = '"', ${nulls}, hive_partitioning = false,
-      compression = '${isGzip ? 'gzip' : 'none'}', buffer_size = ${2 * MAX_LINE_BYTES}, max_line_size = ${MAX_LINE_BYTES + 2}${settings},
+      compression = '${isGzip ? 'gzip' : 'none'}', buffer_size = ${bufferBytes(Math.max(...parts.map(({ file }) => textBytes([file]))))}, max_line_size = ${MAX_LINE_BYTES + 2}${settings},
       columns = {${fields.map((field) => `${field}: 'varchar'`).join(', ')}})`;
 
     const missing = ['', ...this.#nulls].map(quoteText);

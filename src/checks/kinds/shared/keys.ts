@@ -3,6 +3,8 @@ import { literal } from '../../../expression/literals.ts';
 import { toSql } from '../../../expression/to-sql.ts';
 import type { Expression, Field } from '../../../expression/tree.ts';
 import { INTEGER } from '../../../expression/types.ts';
+import type { Column } from '../../../sources/dataset.ts';
+import type { Table } from '../../../sources/table.ts';
 import type { Measure } from '../definition.ts';
 
 /** True where the condition is, and otherwise unknown: the verdict of a row that is either tested further or skipped. */
@@ -18,12 +20,22 @@ export function sameColumns(left: string, right: string, columns: readonly strin
   return columns.map((column) => `${left}.${column} is not distinct from ${right}.${column}`).join(' and ') || 'true';
 }
 
-/** A number that equal keys share, and that neighbouring integer keys keep close together. Undefined for other keys. */
-function denseNumber(key: Field): string | undefined {
-  const { type, convertible } = key;
-  const isNumeric =
-    type.kind === 'decimal' ? type.scale === 0 : ['number', 'code'].includes(convertible?.guess() ?? '');
-  return isNumeric ? `coalesce(try_cast(${key.ref} as bigint), cast(hash(${key.ref}) >> 1 as bigint))` : undefined;
+/** A number that equal keys share, and the values that tell whether keys which share it are equal. */
+function fingerprint(table: Table, columns: readonly Column[]): { inputs: Field[]; isDense: boolean } {
+  const keys = columns.map((column) => table.identity(column));
+  const [[column], [key]] = [columns, keys] as [[Column], [Field]];
+  const numbered = (ref: string): Field[] => [{ kind: 'field', name: key.name, type: INTEGER, ref }, ...keys];
+  if (keys.length === 1 && key.type.kind === 'decimal' && key.type.scale === 0) {
+    return {
+      inputs: numbered(`coalesce(try_cast(${key.ref} as bigint), cast(hash(${key.ref}) >> 1 as bigint))`),
+      isDense: true,
+    };
+  }
+  if (keys.length === 1 && /number|code/.test(key.convertible?.guess() ?? '')) {
+    const inputs = table.asIntegerKey(column);
+    return { inputs: [inputs[0], ...inputs], isDense: true };
+  }
+  return { inputs: numbered(`hash(${keys.map(toSql).join(', ')})`), isDense: false };
 }
 
 /**
@@ -31,19 +43,14 @@ function denseNumber(key: Field): string | undefined {
  * suspects are found first from one number per row, and only they are compared exactly. Integer keys are taken 64 to
  * a bitmap, which has a repeat if it has fewer bits than rows.
  */
-export function duplicates(keys: readonly Field[], holds: Expression): Measure {
-  const dense = keys.length === 1 ? denseNumber(keys[0] as Field) : undefined;
-  const number: Field = {
-    kind: 'field',
-    name: keys[0]?.name ?? '',
-    type: INTEGER,
-    ref: dense ?? `hash(${keys.map(toSql).join(', ')})`,
-  };
+export function duplicates(table: Table, columns: readonly Column[], holds: Expression): Measure {
+  const { inputs, isDense } = fingerprint(table, columns);
   return {
     holds,
-    inputs: [number, ...keys],
+    inputs,
+    needs: inputs,
     compare({ passed, inputs: [n, ...values], groups }) {
-      const isBitmap = dense !== undefined && groups.length === 0;
+      const isBitmap = isDense && groups.length === 0;
       const bucket = isBitmap ? `${n} >> 6` : groups.length > 0 ? `hash(${[n, ...groups].join(', ')})` : n;
       const distinct = isBitmap ? `bit_count(bit_or(cast(1 as ubigint) << cast(${n} & 63 as ubigint)))` : '1';
       const whole = [...groups, ...values];

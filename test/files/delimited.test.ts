@@ -168,6 +168,17 @@ describe('what the engine would misread', () => {
     }
   });
 
+  test('long lines in a large file, whose size does not divide evenly among threads', async () => {
+    const size = 256_001_000;
+    const line = `1,${'x'.repeat(997)}\n`;
+    const rows = Math.floor(size / line.length);
+    const data = Buffer.concat([
+      Buffer.from(`id,${'v'.repeat((size % line.length) + 1)}\n`),
+      Buffer.alloc(rows * line.length, line),
+    ]);
+    expect(await runCsv(data, [{ not_null: 'id' }])).toMatchObject({ status: 'pass', rows });
+  });
+
   test('line ends inside quotes stay as typed in a file with mixed ones', async () => {
     expect(await read('a,b\r\n1,"x\r\ny"\n2,"q" \r3,"z"z\n')).toEqual([
       { a: '1', b: 'x\r\ny' },

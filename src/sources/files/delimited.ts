@@ -21,12 +21,15 @@ interface Part {
   readonly settings: string;
 }
 
+/** A size that threads cannot divide evenly leaves a piece shorter than a line, at which the engine stops. */
+const BUFFER_SIZES = [16_000_000, 32_000_000, 64_000_000];
+
 /**
  * Each thread takes a quarter of a buffer at a time. Storing is a tenth faster when that fills a row group, but a small
  * file needs small buffers to be shared among threads.
  */
 const bufferBytes = (fileBytes: number): number =>
-  Math.min(64_000_000, Math.max(2 * MAX_LINE_BYTES, Math.round(fileBytes / 16)));
+  BUFFER_SIZES.findLast((size) => size <= fileBytes / 16) ?? 2 * MAX_LINE_BYTES;
 
 const copySettings = (isParallel: boolean): string => `, new_line = '\\n', parallel = ${isParallel}`;
 
@@ -132,7 +135,11 @@ class DelimitedFiles implements Dataset {
     // A file that cannot be sifted gives the same clear error each time.
     this.#sifting ??= this.#sift();
     await this.#sifting;
-    return isNew;
+    const isSerial = this.#parts.every(({ settings }) => settings === copySettings(false));
+    if (isNew || isSerial) return isNew;
+    // The copies are well formed, so what is left to go wrong is how threads divide them.
+    this.#parts = this.#parts.map((part) => ({ ...part, settings: copySettings(false) }));
+    return true;
   }
 
   async #sift(): Promise<void> {

@@ -12,7 +12,7 @@ import { ALL_FORMS, expressions, plainest } from './generators.ts';
 import { Fixture, show } from './harness.ts';
 
 /** For a longer search: EXPRESSION_RUNS=20000 EXPRESSION_SEED=2 npx vitest run agreement */
-const numRuns = Number(process.env.EXPRESSION_RUNS ?? 150);
+const numRuns = Number(process.env.ASSAY_TEST_RUNS ?? 150);
 const seed = Number(process.env.EXPRESSION_SEED ?? 1);
 
 const data = new Fixture(COLUMNS, ROW_COUNT);

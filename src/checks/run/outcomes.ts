@@ -64,13 +64,8 @@ export function measuredResult(measured: Measured, sample: Breach[], summary: Gr
   });
 }
 
-/** The engine quotes values in its errors, except in those about the query itself. */
 export function safeMessage(error: AssayError, suite: Suite): string {
-  const mayQuoteValues =
-    error instanceof QueryError && !['Binder', 'Parser', 'Catalog', 'IO', 'Out of Memory'].includes(error.category);
-  return mayQuoteValues && suite.mask.length > 0
-    ? `${error.category} error. Its details are withheld, as they might show a masked value`
-    : error.message;
+  return (error instanceof QueryError && suite.mask.length > 0 ? error.withoutValues() : error).message;
 }
 
 export function errorResult(check: Check, message: string): CheckResult {

@@ -24,6 +24,12 @@ export class QueryError extends AssayError {
     );
     this.category = category;
   }
+
+  /** For masked data. The engine quotes values in its errors, except in those about the query or the machine. */
+  withoutValues(): AssayError {
+    if (/^(Binder|Parser|Catalog|IO|Out of Memory)$/.test(this.category)) return this;
+    return new AssayError(`${this.category} error. Its details are withheld, as they might show a masked value`);
+  }
 }
 
 const SETTINGS = `set TimeZone = 'UTC'; set Calendar = 'gregorian'; set parquet_metadata_cache = true;

@@ -1,4 +1,3 @@
-import { AssayError } from '../../../expression/errors.ts';
 import { type DatasetLocation, labelOf } from '../../../sources/dataset.ts';
 import type { Engine } from '../../../sources/duckdb/engine.ts';
 import { QueryError } from '../../../sources/duckdb/session.ts';
@@ -39,8 +38,7 @@ export function withFacts<T>(
     }),
   );
   return measuring.catch((error: unknown) => {
-    if (mask.length === 0 || !(error instanceof QueryError) || /^(IO|Out of Memory)$/.test(error.category)) throw error;
-    throw new AssayError(`${error.category} error. Its details are withheld, as they might show a masked value`);
+    throw error instanceof QueryError && mask.length > 0 ? error.withoutValues() : error;
   });
 }
 

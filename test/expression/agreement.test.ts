@@ -11,9 +11,9 @@ import { COLUMNS, ROW_COUNT } from './awkward-data.ts';
 import { ALL_FORMS, expressions, plainest } from './generators.ts';
 import { Fixture, show } from './harness.ts';
 
-/** For a longer search: EXPRESSION_RUNS=20000 EXPRESSION_SEED=2 npx vitest run agreement */
+/** For a longer search: ASSAY_TEST_RUNS=20000 ASSAY_TEST_SEED=2 npx vitest run agreement */
 const numRuns = Number(process.env.ASSAY_TEST_RUNS ?? 150);
-const seed = Number(process.env.EXPRESSION_SEED ?? 1);
+const seed = Number(process.env.ASSAY_TEST_SEED ?? 1);
 
 const data = new Fixture(COLUMNS, ROW_COUNT);
 const flavours = fc.constantFrom<Flavour>('assay', 'lusid-filter', 'lusid-formula');

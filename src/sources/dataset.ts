@@ -45,7 +45,7 @@ export interface Dataset {
   /** Present where text can be searched for rows without parsing it. Valid once every row has been read. */
   readonly skimming?: {
     /** Whether that costs little even for rows at the very end. */
-    readonly isQuick: boolean;
+    isQuick(): boolean;
     /** A relation like `rows`, of these rows of each file in order. They count from 0. */
     rowsAt(rowsByFile: ReadonlyMap<number, readonly number[]>): Promise<string>;
   };

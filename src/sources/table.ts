@@ -29,6 +29,10 @@ export const FAMILIES: Record<ColumnType, Family | undefined> = {
   timestamp: 'time',
 };
 
+/** SQL for a key's integer, or for its hash where it has none. Equal keys give equal numbers. */
+export const orHash = (integer: string, key: string): string =>
+  `coalesce(${integer}, cast(hash(${key}) >> 1 as bigint))`;
+
 /** A dataset's columns as fields of expressions, and the relation in which those fields can be read. */
 export class Table {
   readonly dataset: Dataset;
@@ -195,7 +199,7 @@ export class Table {
       sql,
       field,
     });
-    return [{ ...field, type: INTEGER, ref: `coalesce(${number}, cast(hash(${ref}) >> 1 as bigint))` }, field];
+    return [{ ...field, type: INTEGER, ref: orHash(number, ref) }, field];
   }
 
   /** Whether the column has a value, convertible or not. In a text file, NaN is missing where the rest are numbers. */
@@ -224,11 +228,6 @@ export class Table {
       note ? [`read ${field.name} ${note}`] : [],
     );
     return [...this.dataset.notes, ...inferred];
-  }
-
-  /** Reads these text columns in full now, for work that is going to convert them all. */
-  survey(columns: readonly Column[]): Promise<void> {
-    return this.#converter.survey(columns);
   }
 
   async recover(error: Error): Promise<boolean> {

@@ -13,7 +13,7 @@ export async function rowsWorthKeeping(
 ): Promise<string | undefined> {
   if (isSmall(table.dataset)) return 'true';
   const tested = plans.filter(({ holds }) => holds && sample > 0);
-  if (tested.length === 0 || table.dataset.skimming?.isQuick) return undefined;
+  if (tested.length === 0 || table.dataset.skimming?.isQuick()) return undefined;
 
   // A check that fills its sample in the first rows is left out: those are quick to read again, and it may well fail
   // on every row.

@@ -82,16 +82,22 @@ export function fillName(name: string, parameters: ReadonlyMap<string, Parameter
   });
 }
 
+/** The name in a value that is nothing but one reference. */
+function soleReference(value: unknown): string | undefined {
+  const [, braced, bare] = (typeof value === 'string' && new RegExp(`^${REFERENCE}$`).exec(value)) || [];
+  return braced ?? bare;
+}
+
 /** A threshold that is exactly one parameter takes its value. */
 export function fillThreshold(value: unknown, parameters: ReadonlyMap<string, Parameter>): unknown {
-  const [, braced, bare] = (typeof value === 'string' && new RegExp(`^${REFERENCE}$`).exec(value)) || [];
-  const name = braced ?? bare;
+  const name = soleReference(value);
   return name === undefined ? value : lookUp(name, parameters).text;
 }
 
 /** An item of a list that is exactly one declared parameter takes its value. */
 export function fillItem(item: unknown, parameters: ReadonlyMap<string, Parameter>): unknown {
-  const { literal: typed, text } = parameters.get(String(item).replace(/^\$\{?(\w+)\}?$|.*/s, '$1')) ?? {};
+  const name = soleReference(item);
+  const { literal: typed, text } = (name !== undefined && parameters.get(name)) || {};
   if (text === undefined) return item;
   return typed?.type.kind === 'decimal' && Number.isSafeInteger(Number(text)) ? Number(text) : text;
 }

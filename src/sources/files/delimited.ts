@@ -4,7 +4,7 @@ import type { Column, Dataset, MalformedLines, ReadOptions } from '../dataset.ts
 import { QueryError, type Session } from '../duckdb/session.ts';
 import { HEAD_ROWS } from '../text/sample.ts';
 import { changedCopy, inUtf8, readHead } from './bytes.ts';
-import { mergeHeaders } from './header.ts';
+import { mergeHeaders, titleNote } from './header.ts';
 import { detectLayout, firstRows, type Layout } from './layout.ts';
 import { LineSifter, MAX_LINE_BYTES } from './line-sifter.ts';
 import { type DataFile, pathsSql, runsOf, textBytes } from './locate.ts';
@@ -80,10 +80,7 @@ class DelimitedFiles implements Dataset {
     this.columns = columns;
     this.files = parts.map(({ file }) => file.label);
     this.bytes = textBytes(parts.map(({ file }) => file));
-    this.notes =
-      titleRows > 0
-        ? [`took line ${titleRows + 1} as the header, and what is above it as a title (read.skip overrides this)`]
-        : [];
+    this.notes = titleRows > 0 ? [titleNote(`line ${titleRows + 1}`)] : [];
     this.mayUseDecimalComma = layouts.some(({ delimiter }) => delimiter === ';');
     this.#session = session;
     this.#parts = parts;
@@ -98,7 +95,7 @@ class DelimitedFiles implements Dataset {
   get skimming(): Dataset['skimming'] {
     const [{ file: first }] = this.#parts as [Part];
     return {
-      isQuick: this.#parts.length > 1 || (!first.isGzip && !readHead(first).includes('"')),
+      isQuick: () => this.#parts.length > 1 || (!first.isGzip && !readHead(first).includes('"')),
       rowsAt: async (rowsByFile) => {
         const excerpts: Part[] = [];
         for (const [index, rows] of rowsByFile) {

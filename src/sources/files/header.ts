@@ -8,6 +8,11 @@ import type { Column, ReadOptions } from '../dataset.ts';
 type Cells = readonly string[];
 
 export const MAX_COLUMNS = 10_000;
+/** How many rows a header is looked for in. */
+export const ROWS_EXAMINED = 40;
+
+export const titleNote = (headerPlace: string): string =>
+  `took ${headerPlace} as the header, and what is above it as a title (read.skip overrides this)`;
 
 const isFilled = (cell: string): boolean => cell.trim() !== '';
 const filledIn = (row: Cells): number => row.filter(isFilled).length;

@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import { AssayError } from '../../expression/errors.ts';
 import type { ReadOptions } from '../dataset.ts';
 import { notEncodedAs } from './bytes.ts';
-import { findHeader, type Header, headerOf, isBlankRow } from './header.ts';
+import { findHeader, type Header, headerOf, isBlankRow, ROWS_EXAMINED } from './header.ts';
 import type { DataFile } from './locate.ts';
 
 /** How a delimited file is laid out. Only this is guessed, from its first rows; types never are. */
@@ -17,7 +17,6 @@ export interface Layout extends Header {
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const ROWS_EXAMINED = 40;
 
 export function detectLayout(file: DataFile, head: string, options: ReadOptions): Layout {
   // Excel's own way to state the delimiter.

@@ -4,10 +4,9 @@ import { matchName } from '../../expression/names.ts';
 import type { Dataset, ReadOptions } from '../dataset.ts';
 import type { Session } from '../duckdb/session.ts';
 import { BY_POSITION } from '../duckdb/tables.ts';
-import { findHeader, type Header, headerOf, isBlankRow, mergeHeaders } from './header.ts';
+import { findHeader, type Header, headerOf, isBlankRow, mergeHeaders, ROWS_EXAMINED, titleNote } from './header.ts';
 import type { DataFile } from './locate.ts';
 
-const ROWS_EXAMINED = 40;
 const MAX_UNPACKED_BYTES = 500_000_000;
 /** What a spreadsheet shows and computes with. Further digits are noise from binary storage. */
 const SHEET_DIGITS = 15;
@@ -96,7 +95,7 @@ async function readSheet(file: DataFile, options: ReadOptions): Promise<Sheet> {
   if (options.sheet === undefined && names.length > 1)
     notes.push(`read the sheet "${name}" of ${names.join(', ')} (read.sheet chooses another)`);
   if (options.skip === undefined && !rows.slice(0, at).every(isBlankRow)) {
-    notes.push(`took row ${at + 1} as the header, and what is above it as a title (read.skip overrides this)`);
+    notes.push(titleNote(`row ${at + 1}`));
   }
   const fractional = new Set(cells.flatMap((row) => row.flatMap((cell, i) => (cell instanceof Fraction ? i : []))));
   return {

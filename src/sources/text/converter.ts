@@ -74,21 +74,19 @@ export class Converter {
       if (family === 'number' && !sample.isComplete) this.#provisional.add(column.ref);
       return outcome;
     }
-    if (!sample.isComplete) throw new Reread(() => this.survey([column]));
+    if (!sample.isComplete) throw new Reread(() => this.#survey(column));
     const example = isMasked ? 'a value' : JSON.stringify(outcome.example);
     throw new AssayError(
       `${example} in column "${column.name}" ${outcome.question}. Add to the suite: ${outcome.setting}`,
     );
   }
 
-  /** Reads these columns in full, and in the same pass those that would most likely need it next. */
-  async survey(wanted: readonly Column[]): Promise<void> {
+  /** Reads a column in full, and in the same pass those that would most likely need it next. */
+  async #survey(wanted: Column): Promise<void> {
     const head = this.#head;
     const startEmpty =
-      head && wanted.some((column) => head(column).values.size === 0)
-        ? this.#texts().filter((column) => head(column).values.size === 0)
-        : [];
-    const refs = new Set([...wanted, ...startEmpty].map(({ ref }) => ref));
+      head?.(wanted).values.size === 0 ? this.#texts().filter((column) => head(column).values.size === 0) : [];
+    const refs = [wanted, ...startEmpty].map(({ ref }) => ref);
     const pending = [...new Set([...refs, ...this.#provisional])].filter((ref) => !this.#samples.get(ref)?.isComplete);
     if (pending.length === 0) return;
     for (const [ref, sample] of await surveyColumns(this.#session, this.#dataset.rows, pending))
@@ -128,7 +126,7 @@ export class Converter {
 
   #sample(column: Column): Sample {
     const sample = this.#knownSample(column);
-    if (sample.values.size === 0 && !sample.isComplete) throw new Reread(() => this.survey([column]));
+    if (sample.values.size === 0 && !sample.isComplete) throw new Reread(() => this.#survey(column));
     return sample;
   }
 }

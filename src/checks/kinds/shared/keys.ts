@@ -4,7 +4,7 @@ import { toSql } from '../../../expression/to-sql.ts';
 import type { Expression, Field } from '../../../expression/tree.ts';
 import { INTEGER } from '../../../expression/types.ts';
 import type { Column } from '../../../sources/dataset.ts';
-import type { Table } from '../../../sources/table.ts';
+import { orHash, type Table } from '../../../sources/table.ts';
 import type { Measure } from '../definition.ts';
 
 /** True where the condition is, and otherwise unknown: the verdict of a row that is either tested further or skipped. */
@@ -27,7 +27,7 @@ function fingerprint(table: Table, columns: readonly Column[]): { inputs: Field[
   const numbered = (ref: string): Field[] => [{ kind: 'field', name: key.name, type: INTEGER, ref }, ...keys];
   if (keys.length === 1 && key.type.kind === 'decimal' && key.type.scale === 0) {
     return {
-      inputs: numbered(`coalesce(try_cast(${key.ref} as bigint), cast(hash(${key.ref}) >> 1 as bigint))`),
+      inputs: numbered(orHash(`try_cast(${key.ref} as bigint)`, key.ref)),
       isDense: true,
     };
   }

@@ -27,7 +27,7 @@ async function connect(server: Server, schema?: string): Promise<Administrator> 
     };
   }
   if (server !== 'trino') {
-    const client = await mysql.createConnection({ uri: `${SERVERS[server]}/${schema ?? ''}`, rowsAsArray: true });
+    const client = await mysql.createConnection({ uri: `${SERVERS[server]}/${schema ?? ''}`, rowsAsArray: true, allowPublicKeyRetrieval: true });
     return { run: async (sql) => (await client.query(sql))[0] as unknown[][], close: () => client.end() };
   }
   const { host } = new URL(SERVERS.trino);

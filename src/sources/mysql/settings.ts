@@ -1,0 +1,45 @@
+import { LOCK_WAIT_SECONDS } from '../warehouse/driver.ts';
+
+/** The server keeps no more of a statement's warnings than this. */
+export const MOST_WARNINGS = 10_000;
+
+/** What Assay's SQL relies on, whatever the server's defaults. Values are SQL. */
+const SHARED = {
+  time_zone: "'+00:00'",
+  sql_mode: "''",
+  character_set_client: 'utf8mb4',
+  character_set_results: 'utf8mb4',
+  div_precision_increment: 30,
+  // `default` would mean the server's own setting.
+  sql_select_limit: '18446744073709551615',
+  sql_auto_is_null: 0,
+  lc_time_names: "'en_US'",
+  // Warnings are told apart by their text, and notes must not crowd them out.
+  lc_messages: "'en_US'",
+  sql_notes: 0,
+  max_error_count: MOST_WARNINGS,
+  lock_wait_timeout: LOCK_WAIT_SECONDS,
+};
+
+const mariadb = (limit: number): object => ({
+  collation_connection: 'utf8mb4_nopad_bin',
+  default_regex_flags: "''",
+  max_statement_time: limit / 1000,
+});
+
+const mysql = (limit: number): object => ({
+  collation_connection: 'utf8mb4_0900_bin',
+  max_execution_time: limit,
+});
+
+/** `limit` is the milliseconds that a statement may take. */
+export function settingsSql(isMariadb: boolean, limit: number): string {
+  const settings = {
+    ...SHARED,
+    ...(isMariadb ? mariadb : mysql)(limit),
+    // Or else the server hangs up on a stream whose reader pauses for a minute.
+    net_write_timeout: Math.ceil(limit / 1000),
+  };
+  const assignments = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
+  return `set session ${assignments.join(', ')}`;
+}

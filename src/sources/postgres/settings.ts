@@ -1,0 +1,22 @@
+import { LOCK_WAIT_SECONDS } from '../warehouse/driver.ts';
+
+/** What Assay's SQL relies on, whatever the defaults of the server, the role or the URL. */
+export const SETTINGS: Readonly<Record<string, string>> = {
+  TimeZone: 'UTC',
+  DateStyle: 'ISO, YMD',
+  IntervalStyle: 'postgres',
+  standard_conforming_strings: 'on',
+  extra_float_digits: '1',
+  bytea_output: 'hex',
+  client_encoding: 'UTF8',
+  array_nulls: 'on',
+  transform_null_equals: 'off',
+  // Compiling a query of many checks takes longer than it saves.
+  jit: 'off',
+  // A cursor is read to its end, so it should not be planned for its first rows.
+  cursor_tuple_fraction: '1',
+  lock_timeout: `${LOCK_WAIT_SECONDS}s`,
+};
+
+/** Makes the server notice that this process has died. It needs version 14, and not every system supports it. */
+export const WATCH_CLIENT = "set local client_connection_check_interval = '1s'";

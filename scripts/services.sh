@@ -1,80 +1,127 @@
 #!/usr/bin/env bash
-# Starts and stops the databases that the tests and the benchmark use. They listen on loopback only.
-#   scripts/services.sh install|start|stop [postgres] [mariadb] [mysql] [trino]
+# Runs the databases that the tests and the benchmark use, on Debian or Ubuntu. They listen on loopback only.
+#
+#   scripts/services.sh install|start|stop|status [postgres] [mariadb] [mysql] [trino]
+#
+# ASSAY_SERVICES_FOLDER holds their data, logs and certificates. Their ports are the five after ASSAY_SERVICES_PORT.
+# Each has an odd time zone and a collation that is not binary, so that nothing passes by luck of the defaults.
 set -euo pipefail
 
+here=$(cd "$(dirname "$0")" && pwd)
 programs="${XDG_CACHE_HOME:-$HOME/.cache}/assay"
-state="${ASSAY_SERVICES_FOLDER:-${TMPDIR:-/tmp}/assay-services}"
+state=$(realpath -m "${ASSAY_SERVICES_FOLDER:-${TMPDIR:-/tmp}/assay-services}")
+base_port=${ASSAY_SERVICES_PORT:-54400}
 password=assay-test-password
+tls="$state/tls"
 
-# The servers refuse to run as root.
-as_server() { if [ "$(id -u)" = 0 ]; then setpriv --reuid nobody --regid nogroup --clear-groups "$@"; else "$@"; fi; }
-new_folder() { mkdir -p "$1"; [ "$(id -u)" != 0 ] || chown nobody "$1"; }
-wait_for() { for _ in $(seq 240); do "$@" >/dev/null 2>&1 && return; sleep 0.5; done; echo "gave up on: $1" >&2; return 1; }
-from_conda() { [ -d "$programs/$1" ] || micromamba create -q -y -p "$programs/$1" -c conda-forge "$2"; }
-from_debian() { dpkg -s "$1" >/dev/null 2>&1 || { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$1"; }; }
+fail() { printf '%s\n' "$@" >&2; exit 1; }
+is_root() { [ "$(id -u)" = 0 ]; }
+as_root() { if is_root; then "$@"; else sudo "$@"; fi; }
+is_listening() { (: <>"/dev/tcp/127.0.0.1/$1") 2>/dev/null; }
 
-install_postgres() { from_debian postgresql; }
-install_mariadb() { from_debian mariadb-server; }
-install_mysql() { from_conda mysql mysql-server=8.4; }
-install_trino() { from_conda trino trino-server=434; }
-
-start_postgres() {
-  local bin data="$state/postgres"
-  bin=$(printf '%s\n' /usr/lib/postgresql/*/bin | tail -1)
-  if [ ! -d "$data" ]; then
-    new_folder "$data"
-    as_server bash -c "'$bin/initdb' -D '$data' -U assay -A scram-sha-256 -E UTF8 --locale C.UTF-8 --locale-provider icu --icu-locale en-US --pwfile <(echo $password)" >/dev/null
-  fi
-  as_server "$bin/pg_ctl" -s -w -D "$data" -l "$data/log" -o "-h 127.0.0.1 -p 54401 -k '' -c timezone=Asia/Kathmandu -c fsync=off" start
+from_debian() {
+  [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" != installed ] || return 0
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$1"
 }
 
-start_mysql_family() {
-  local data="$state/$1" server=$2 port=$3
-  shift 3
-  echo "create user if not exists assay@'127.0.0.1' identified by '$password'; " > "$data.sql"
-  echo "grant all on *.* to assay@'127.0.0.1' with grant option;" >> "$data.sql"
-  "$server" --no-defaults --user="$(id -un)" --datadir="$data" --socket="$data/socket" --pid-file="$data/pid" --bind-address=127.0.0.1 \
-    --port="$port" --init-file="$data.sql" --default-time-zone=+05:45 --skip-name-resolve --secure-file-priv="$state" "$@" >"$data.log" 2>&1 &
-  wait_for test -S "$data/socket"
+# from_conda FOLDER PACKAGE PROGRAM
+from_conda() {
+  [ ! -x "$programs/$1/bin/$3" ] || return 0
+  command -v micromamba >/dev/null ||
+    fail "$2 comes from conda-forge, by way of micromamba, which is not on PATH." \
+      "It is a single program: see \"Micromamba Installation\" in the Mamba documentation."
+  rm -rf "${programs:?}/$1"
+  micromamba create -q -y -p "$programs/$1" -c conda-forge "$2"
 }
 
-start_mariadb() {
-  [ -d "$state/mariadb" ] || mariadb-install-db --no-defaults --datadir="$state/mariadb" --skip-test-db >/dev/null
-  start_mysql_family mariadb /usr/sbin/mariadbd 54402 --character-set-server=utf8mb4
+need() { [ -x "$1" ] || fail "$service is not installed. Run: scripts/services.sh install $service"; }
+fail_with_log() { fail "$service $1. The end of $log:" "$(tail -n 25 "$log")"; }
+
+# Runs a server in its folder, apart from this terminal.
+launch() {
+  (cd "$data" && exec setsid "$@" </dev/null >>"$log" 2>&1) &
+  echo $! >"$state/$service.pid"
 }
 
-start_mysql() {
-  local server="$programs/mysql/bin/mysqld"
-  [ -d "$state/mysql" ] || "$server" --no-defaults --initialize-insecure --datadir="$state/mysql" 2>/dev/null
-  start_mysql_family mysql "$server" 54403 --mysqlx=off --skip-log-bin
+# A process that has merely inherited the number is not in the server's folder.
+pid_of_service() {
+  local pid
+  pid=$(cat "$state/$service.pid" 2>/dev/null) || return 1
+  [ "$(readlink "/proc/$pid/cwd" 2>/dev/null)" = "$data" ] && echo "$pid"
+}
+is_running() { pid_of_service >/dev/null; }
+
+source "$here/services/certificates.sh"
+source "$here/services/postgres.sh"
+source "$here/services/mysql.sh"
+source "$here/services/trino.sh"
+
+select_service() {
+  case $1 in
+    postgres) port=$((base_port + 1)) ;;
+    mariadb) port=$((base_port + 2)) ;;
+    mysql) port=$((base_port + 3)) ;;
+    trino) port=$((base_port + 4)) ;;
+    *) fail "There is no service \"$1\". Choose from: postgres, mariadb, mysql, trino." ;;
+  esac
+  service=$1 data="$state/$1" log="$state/$1.log"
 }
 
-start_trino() {
-  local home="$programs/trino/opt/trino-server" node="$state/trino"
-  mkdir -p "$node/etc/catalog" "$node/plugin"
-  for plugin in memory tpch; do
-    ln -sfn "$home/plugin/$plugin" "$node/plugin/$plugin"
-    echo "connector.name=$plugin" > "$node/etc/catalog/$plugin.properties"
+install_service() {
+  from_debian openssl
+  "install_$service"
+}
+
+start_service() {
+  ! is_running || return 0
+  ! is_listening "$port" || fail "$service cannot start: port $port is taken. ASSAY_SERVICES_PORT moves all the ports."
+  mkdir -p "$state"
+  make_certificates
+  : >"$log"
+  "start_$service"
+}
+
+await_service() {
+  local deadline=$((SECONDS + 180))
+  until "is_ready_$service" >/dev/null 2>&1; do
+    sleep 0.2
+    is_running || fail_with_log "stopped while starting"
+    [ $SECONDS -lt $deadline ] || fail_with_log "is not ready after three minutes"
   done
-  echo memory.max-data-per-node=2GB >> "$node/etc/catalog/memory.properties"
-  printf '%s\n' coordinator=true http-server.http.port=54404 discovery.uri=http://127.0.0.1:54404 node.environment=test \
-    node.bind-ip=127.0.0.1 node.internal-address=127.0.0.1 "plugin.dir=$node/plugin" > "$node/etc/config.properties"
-  (cd "$node"; "$programs/trino/bin/java" -Xmx6G -Duser.timezone=Asia/Kathmandu -Djdk.attach.allowAttachSelf=true \
-    -Dconfig=etc/config.properties -cp "$home/lib/*" io.trino.server.TrinoServer >log 2>&1 & echo $! > pid)
-  wait_for grep -q 'SERVER STARTED' "$node/log"
+  status_service
 }
 
-stop() {
-  local file
-  for file in "$state/$1/pid" "$state/$1/postmaster.pid"; do
-    [ -f "$file" ] && kill -INT "$(head -1 "$file")" || true
+stop_service() {
+  local pid signal=TERM deadline=$((SECONDS + 60))
+  pid=$(pid_of_service) || return 0
+  # On TERM, PostgreSQL would wait for its clients to leave.
+  [ "$service" != postgres ] || signal=INT
+  kill "-$signal" "$pid"
+  while is_running; do
+    [ $SECONDS -lt $deadline ] || kill -KILL "$pid"
+    sleep 0.1
+  done
+  status_service
+}
+
+status_service() {
+  if is_running; then echo "$service is running on 127.0.0.1:$port"; else echo "$service is stopped"; fi
+}
+
+for_each() {
+  local name
+  for name in "${services[@]}"; do
+    select_service "$name"
+    "$1_service"
   done
 }
 
-action=${1:?say install, start or stop}
-shift
-mkdir -p "$state"
-for service in ${@:-postgres mariadb mysql trino}; do
-  if [ "$action" = stop ]; then stop "$service"; else "${action}_$service"; fi
-done
+action=${1:-}
+services=("${@:2}")
+[ ${#services[@]} -gt 0 ] || services=(trino postgres mariadb mysql)
+case $action in
+  start) for_each start; for_each await ;;
+  install | stop | status) for_each "$action" ;;
+  *) fail "Usage: scripts/services.sh install|start|stop|status [postgres] [mariadb] [mysql] [trino]" ;;
+esac

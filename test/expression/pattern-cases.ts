@@ -106,6 +106,24 @@ export const TRAPS: Record<string, [patterns: string[], texts: string[]]> = {
     words`^*a ^+a a$* a$+ \b+a ^^a$$ (?:^)?a (?:^|a){2}b ^(?:\b|a){3}b (?:$|a)+b (a*)*b (a*)+$ (?:a*?)*?b`,
     ['', 'a', 'ba', 'ab', 'aab', 'b', 'b a'],
   ],
+  'simple shapes': [
+    words`^[^@\s]+@[^@\s]+\.[^@\s]+$ ^SKU-[0-9]{5}$ ^[A-Z]{2}\d{2}$ ^[\\']{2}$ ^a.*b$ ^[^%]+%[^%]$ \.c$ ^SKU .*@.* \w+@`,
+    [
+      ...['a@b.c', 'a@b.c\n', 'a@@b.c', 'a b@c.d', '@b.c', 'a@.c', 'é@😀.c', 'a.b@c', 'a\nb', 'a%b', '%%b', "\\'"],
+      ...[
+        'SKU-12345',
+        'SKU-1234',
+        'SKU-123456',
+        'SKU-12a45',
+        'SKU-1234٣',
+        'SKU-12345\n',
+        'sku-12345',
+        'GB29',
+        'G229',
+        'É29',
+      ],
+    ],
+  ],
   'long repeats': [
     words`^a{256}$ ^a{300,}$ ^a{0,300}$ ^a{255,256}$ ^(a{2,600})b ^a{1000}$ ^.{1,1000}$ ^(?:aa){256}$ ^\pL{1,300}$`,
     [1, 255, 256, 257, 300, 301, 512, 1000, 1001].flatMap((count) => ['a'.repeat(count), `${'a'.repeat(count)}b`]),
@@ -166,6 +184,10 @@ function isValid(pattern: string): boolean {
 
 const textsFrom = (characters: string[], maxLength: number): fc.Arbitrary<string> =>
   fc.string({ unit: fc.constantFrom(...characters), maxLength, size: 'max' });
+const anchoredRuns = (atoms: string[], times: string[]): fc.Arbitrary<string> =>
+  fc
+    .array(fc.tuple(fc.constantFrom(...atoms), fc.constantFrom('', '', ...times)), { maxLength: 4, size: 'max' })
+    .map((runs) => `^${runs.flat().join('')}$`);
 const ANCHORS = words`^ $ \A \z \b \B`;
 
 /** Few characters make for many matches, and so try the structure. Many characters try the spelling. */
@@ -186,6 +208,13 @@ export const GENERATED: Record<string, [patterns: fc.Arbitrary<string>, texts: f
     ),
     textsFrom([...`kK${KELVIN}sSſßẞσςΣéÉ😀A7٣.\\'%_{]- \n\r\v\u0085\u2028`], 3),
   ],
+  'runs that leave characters out': [
+    fc
+      .constantFrom(...words`[^%] [^a_] [^\\é] . (?s:.)`)
+      .chain((set) => anchoredRuns([set, set, set, ...words`a % _ \\ é`], words`+ * {2} {2,}`)),
+    textsFrom([...'aab%_\\é\n'], 4),
+  ],
+  codes: [anchoredRuns(words`a _ \d [a1] [\\_] [\0-9] \w`, words`{2} {2} {0}`), textsFrom([...'aa11_\\é'], 4)],
   symbols: [textsFrom([...'[[]]^-\\\\:{},12aQEdx()?*|'], 8).filter(isValid), textsFrom([...'[]^-\\:{},12aQEd\n'], 3)],
 };
 

@@ -128,6 +128,20 @@ describe.each(Object.entries(ENGINES))('%s', (server, { patterns, setUp, holdsNu
       holdsNul ? ['a\0b', 'a\0', 'ab'] : ['ab'],
     ));
 
+  test('the largest patterns that are accepted', () => {
+    const isAccepted = (source: string): boolean => {
+      try {
+        return Boolean(patterns.matches('t', source));
+      } catch {
+        return false;
+      }
+    };
+    const largest = ['\\pL+ ', '\\PL\\pN', '\\b\\w+\\b ', '(?i:strasse)', '[ab]c|d+é|😀{2,3}e'].map((part) =>
+      Array.from({ length: 250 }, (_, turns) => `^(?:${part}){0,${turns}}$`).findLast(isAccepted),
+    );
+    return expectAgreement(largest, () => ['é a ', 'Strasse', 'acdé']);
+  });
+
   test('everyday patterns', () =>
     expectAgreement(EVERYDAY, () => [
       ...['call 07700900123 now', 'ann@b@example.com', 'AB-12', 'a-b-c', '3.14.15', 'GB29', 'us-7', 'Zoë Ω'],

@@ -1,15 +1,31 @@
 import { AssayError } from '../errors.ts';
 import { ANY } from './characters.ts';
 import { parsePattern } from './parse.ts';
-import { canBeEmpty, choiceOf, greedy, isLoop, nodesOf, type Pattern, sequenceOf } from './tree.ts';
+import { canBeEmpty, choiceOf, greedy, isLoop, nodesOf, type Pattern, sequenceOf, stepsOf } from './tree.ts';
+
+const LONGEST_SHOWN = 100;
 
 export function refusal(engine: string, source: string, reason: string): AssayError {
-  return new AssayError(`${engine} cannot run the pattern '${source}' exactly: ${reason}`);
+  const shown = source.length > LONGEST_SHOWN ? `${source.slice(0, LONGEST_SHOWN)}…` : source;
+  return new AssayError(`${engine} cannot run the pattern '${shown}' exactly: ${reason}`);
 }
 
-/** For asking whether there is a match. Which match is preferred makes no difference to that. */
+/** The steps from one end of a pattern inward, without the turns of a repeat that only lengthen a match at that end. */
+function trimmed(steps: readonly Pattern[]): Pattern[] {
+  const needed = steps.findIndex((step) => step.kind !== 'repeat' || step.min > 0);
+  if (needed < 0) return [];
+  return steps
+    .slice(needed)
+    .map((step, index) => (index === 0 && step.kind === 'repeat' ? { ...step, max: step.min } : step));
+}
+
+/**
+ * For asking whether there is a match, where neither its extent nor its rank matters. So `\w+@.*` becomes `\w@`, which
+ * a backtracking engine rules out in linear time.
+ */
 export function forTesting(source: string): Pattern {
-  return greedy(parsePattern(source));
+  const steps = stepsOf(greedy(parsePattern(source)));
+  return sequenceOf(trimmed(trimmed(steps).reverse()).reverse());
 }
 
 /** For finding the first match, or one of its groups. A backtracking engine finds the same one as RE2. */

@@ -4,8 +4,11 @@ import { type PatternSyntax, printPattern } from '../../expression/patterns/prin
 import { forFinding, forTesting, refusal } from '../../expression/patterns/purposes.ts';
 import { greedy, hasCapture, isLoop, nodesOf, type Pattern } from '../../expression/patterns/tree.ts';
 import { quoteText } from '../../expression/sql-text.ts';
+import { shortcutTests } from './pattern-shortcuts.ts';
 
 const ENGINE = 'PostgreSQL';
+/** Longer SQL is likely to cost more to compute again than a shortcut saves. */
+const LONGEST_REPEATED = 120;
 
 const SYNTAX: PatternSyntax = {
   // `^` and `$` match at each `\n`, and classes match it like any other character.
@@ -17,7 +20,7 @@ const SYNTAX: PatternSyntax = {
 };
 
 /** Under this collation words are ASCII, as in RE2. A non-deterministic one would refuse patterns altogether. */
-const plain = (text: string): string => `(${text}) collate "C"`;
+const plain = (text: string): string => `cast(${text} as text) collate "C"`;
 const patternSql = (pattern: Pattern): string => quoteText(printPattern(pattern, SYNTAX));
 
 /** PostgreSQL finds the longest match, where RE2 finds the first in the order written. */
@@ -38,7 +41,12 @@ function findingSql(source: string, group?: number): string {
 }
 
 export const POSTGRES_PATTERNS: PatternSql = {
-  matches: (text, source) => `(${plain(text)} ~ ${patternSql(forTesting(source))})`,
+  matches(text, source) {
+    const pattern = forTesting(source);
+    const tests = shortcutTests(plain(text), pattern);
+    if (tests && (tests.length === 1 || text.length <= LONGEST_REPEATED)) return `(${tests.join(' and ')})`;
+    return `(${plain(text)} ~ ${patternSql(pattern)})`;
+  },
   extract: (text, source, group) => `nullif(substring(${plain(text)}, ${findingSql(source, group)}), '')`,
   replace: (text, source, replacement) =>
     `regexp_replace(${plain(text)}, ${findingSql(source)}, ${quoteText(replacement.replaceAll('\\', '\\\\'))}, 'g')`,

@@ -52,7 +52,10 @@ const { metafile } = await build({
   entryNames: '[name]-[hash]',
   minify: true,
   mainFields: ['module', 'main'],
-  external: ['@duckdb/node-bindings', 'read-excel-file', 'fflate', 'cli-progress', 'string-width', 'tinyglobby'],
+  external: [
+    ...['@duckdb/node-bindings', 'read-excel-file', 'fflate', 'cli-progress', 'string-width', 'tinyglobby'],
+    ...['pg', 'mysql2', 'trino-client'],
+  ],
   // A script that the launcher compiles has `require`, but no `import()`.
   supported: { 'dynamic-import': false },
   plugins: [requireDefaultOf('string-width')],

@@ -5,7 +5,7 @@ configure_trino_sign_in() {
   local salt hash
   salt=$(openssl rand -hex 16)
   hash=$(openssl kdf -keylen 32 -kdfopt digest:SHA1 -kdfopt "pass:$password" -kdfopt "hexsalt:$salt" -kdfopt iter:1000 PBKDF2)
-  echo "assay:1000:$salt:${hash//:/}" >"$data/etc/passwords"
+  echo "assay:1000:$salt:$(tr -d : <<<"${hash,,}")" >"$data/etc/passwords"
   printf '%s\n' password-authenticator.name=file file.password-file=etc/passwords \
     >"$data/etc/password-authenticator.properties"
   openssl rand -base64 32 >"$data/etc/jwt.key"
@@ -15,6 +15,7 @@ configure_trino_sign_in() {
   printf '%s\n' access-control.name=file security.config-file=etc/rules.json >"$data/etc/access-control.properties"
   cat >"$data/etc/rules.json" <<JSON
 {
+  "schemas": [{ "user": "limited", "owner": false }, { "owner": true }],
   "tables": [
     { "user": "limited", "table": "secret", "privileges": [] },
     { "user": "limited", "privileges": ["SELECT"], "columns": [{ "name": "secret", "allow": false }] },

@@ -27,11 +27,20 @@ async function connect(server: Server, schema?: string): Promise<Administrator> 
     };
   }
   if (server !== 'trino') {
-    const client = await mysql.createConnection({ uri: `${SERVERS[server]}/${schema ?? ''}`, rowsAsArray: true, allowPublicKeyRetrieval: true });
+    const client = await mysql.createConnection({
+      uri: `${SERVERS[server]}/${schema ?? ''}`,
+      rowsAsArray: true,
+      allowPublicKeyRetrieval: true,
+    });
     return { run: async (sql) => (await client.query(sql))[0] as unknown[][], close: () => client.end() };
   }
   const { host } = new URL(SERVERS.trino);
-  const client = Trino.create({ server: `http://${host}`, catalog: 'memory', schema, extraHeaders: { 'X-Trino-User': 'assay' } });
+  const client = Trino.create({
+    server: `http://${host}`,
+    catalog: 'memory',
+    schema,
+    extraHeaders: { 'X-Trino-User': 'assay' },
+  });
   return {
     async run(sql) {
       const rows = [];

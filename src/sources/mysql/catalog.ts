@@ -1,15 +1,15 @@
-import mysql from 'mysql2';
-import type { Catalog, Query } from '../warehouse/driver.ts';
+import type { Catalog, Reader } from '../warehouse/driver.ts';
 import { shortestLabel } from '../warehouse/table-names.ts';
 import type { Address } from '../warehouse/url.ts';
 import type { ForeignKey, StoredColumn, TableName } from '../warehouse/warehouse.ts';
+import { quoteName, quoteText } from './quoting.ts';
 
 /** Others, such as MERGE and FEDERATED, declare constraints on rows that they do not hold. */
 const ENFORCING_ENGINES = /^(InnoDB|MyISAM|Aria|MEMORY|RocksDB)$/i;
 
 /** MariaDB opens only the tables that plain equalities like these name. */
-const at = ([schema, table]: readonly string[]): string =>
-  `table_schema = ${mysql.escape(schema)}${table === undefined ? '' : ` and table_name = ${mysql.escape(table)}`}`;
+const at = ([schema = '', table]: readonly string[]): string =>
+  `table_schema = ${quoteText(schema)}${table === undefined ? '' : ` and table_name = ${quoteText(table)}`}`;
 
 /** The rows that share a first cell, without it. */
 function grouped(rows: readonly string[][]): Map<string, string[][]> {
@@ -18,9 +18,9 @@ function grouped(rows: readonly string[][]): Map<string, string[][]> {
   return groups;
 }
 
-export function mysqlCatalog(query: Query, { path: home }: Address): Catalog {
+export function mysqlCatalog(reader: Reader, { path: home }: Address): Catalog {
   const rows = async (sql: string): Promise<string[][]> =>
-    (await query(sql)).map((row) => row.map((cell) => cell ?? ''));
+    (await reader.query(sql)).map((row) => row.map((cell) => cell ?? ''));
   const nameOf = (path: readonly string[]): TableName => ({ path, label: shortestLabel(path, home) });
 
   async function columnsOf(path: readonly string[], isEnforced: boolean): Promise<StoredColumn[]> {
@@ -29,8 +29,7 @@ export function mysqlCatalog(query: Query, { path: home }: Address): Catalog {
        where ${at(path)} order by ordinal_position`,
     );
     // A broken view has no columns here, and reading it says why.
-    if (columns.length === 0)
-      await query(`select * from ${path.map((part) => mysql.escapeId(part, true)).join('.')} limit 0`);
+    if (columns.length === 0) await reader.query(`select * from ${path.map(quoteName).join('.')} limit 0`);
     return columns.map(([name = '', type = '', isNullable, privileges = '']) => ({
       name,
       type,

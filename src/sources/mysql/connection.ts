@@ -4,12 +4,14 @@ import type { Connection, Target, TransactionOptions } from '../warehouse/driver
 import type { StoredColumn, TextRow } from '../warehouse/warehouse.ts';
 import { MARIADB, MYSQL } from './dialect.ts';
 import { Result } from './result.ts';
-import { MOST_WARNINGS, settingsSql } from './settings.ts';
+import { settingsSql } from './settings.ts';
 import { signIn, signOut } from './sign-in.ts';
 import { typeName } from './type-name.ts';
 import { refuseHarmfulWarnings } from './warnings.ts';
 
 const IN_TRANSACTION = 1;
+
+type Prepared = mysql.PrepareStatementInfo & { readonly columns: mysql.FieldPacket[] };
 
 interface Server {
   readonly isMariadb: boolean;
@@ -30,6 +32,7 @@ export class MysqlConnection implements Connection {
   readonly #server: Server;
   readonly #connectAgain: () => Promise<mysql.Connection>;
   #result: Result | undefined;
+  #isPreparing = false;
   #note: TransactionOptions['note'] | undefined;
 
   private constructor(client: mysql.Connection, server: Server, connectAgain: () => Promise<mysql.Connection>) {
@@ -49,7 +52,7 @@ export class MysqlConnection implements Connection {
   }
 
   get isBusy(): boolean {
-    return this.#result?.isComplete === false;
+    return this.#isPreparing || this.#result?.isComplete === false;
   }
 
   async begin({ limit, note }: TransactionOptions): Promise<void> {
@@ -71,27 +74,37 @@ export class MysqlConnection implements Connection {
     await this.#checkWarnings();
   }
 
+  /** It is only prepared, since even under `limit 0` the optimizer runs a subquery that has one row. */
   async describe(sql: string): Promise<StoredColumn[]> {
-    await this.#all(sql);
-    return (this.#result?.fields ?? []).map((field) => ({ name: field.name, type: typeName(field) }));
+    this.#isPreparing = true;
+    try {
+      const { columns } = await new Promise<Prepared>((resolve, reject) => {
+        this.#client.prepare(sql, (error, prepared) => (error ? reject(error) : resolve(prepared as Prepared)));
+      });
+      this.#client.unprepare(sql);
+      return columns.map((field) => ({ name: field.name, type: typeName(field) }));
+    } finally {
+      this.#isPreparing = false;
+    }
   }
 
   async cancel(): Promise<void> {
-    this.#result?.discard();
     const killer = await this.#connectAgain();
     try {
       // Behind a load balancer, the same number on another server is somebody else's query.
       if ((await identify(killer)).identity !== this.#server.identity) return;
       await killer.promise().query(`kill query ${this.#client.threadId}`);
     } finally {
+      this.#result?.discard();
       await signOut(killer);
     }
   }
 
   /** Most faults undo one statement, but a deadlock ends the transaction. */
   async recover(): Promise<void> {
-    this.#result?.discard();
-    const [{ serverStatus }] = await this.#client.promise().query<mysql.ResultSetHeader>('do 0');
+    // MariaDB keeps old warnings until a statement reads a table.
+    const probe = 'do (select 1 from (select 1) as one)';
+    const [{ serverStatus }] = await this.#client.promise().query<mysql.ResultSetHeader>(probe);
     if (!(serverStatus & IN_TRANSACTION)) throw new Error('the transaction has ended');
   }
 
@@ -106,7 +119,7 @@ export class MysqlConnection implements Connection {
   async #checkWarnings(): Promise<void> {
     const warnings = await this.#all('show warnings');
     refuseHarmfulWarnings(warnings);
-    if (warnings.length < MOST_WARNINGS) return;
+    if (warnings.length === 0 || Number(await this.#all('show count(*) warnings')) <= warnings.length) return;
     this.#note?.('A query raised more warnings than the server keeps, so one about an overflow could have been missed');
   }
 

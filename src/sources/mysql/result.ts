@@ -7,7 +7,6 @@ import type { TextRow } from '../warehouse/warehouse.ts';
  * it hangs when the connection is lost, and once destroyed it leaves the error of a killed query unheard.
  */
 export class Result {
-  fields: mysql.FieldPacket[] = [];
   /** The server has sent its last word on the statement. */
   isComplete = false;
   readonly #client: mysql.Connection;
@@ -25,9 +24,6 @@ export class Result {
     client.once('error', fail);
     client
       .query(sql)
-      .on('fields', (fields: mysql.FieldPacket[] = []) => {
-        this.fields = fields;
-      })
       .on('result', (row: unknown) => {
         if (this.#isDiscarded || !Array.isArray(row) || this.#rows.push(row) < ROWS_PER_BATCH) return;
         client.pause();

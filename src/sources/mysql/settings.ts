@@ -1,8 +1,5 @@
 import { LOCK_WAIT_SECONDS } from '../warehouse/driver.ts';
 
-/** The server keeps no more of a statement's warnings than this. */
-export const MOST_WARNINGS = 10_000;
-
 /** What Assay's SQL relies on, whatever the server's defaults. Values are SQL. */
 const SHARED = {
   time_zone: "'+00:00'",
@@ -17,13 +14,14 @@ const SHARED = {
   // Warnings are told apart by their text, and notes must not crowd them out.
   lc_messages: "'en_US'",
   sql_notes: 0,
-  max_error_count: MOST_WARNINGS,
   lock_wait_timeout: LOCK_WAIT_SECONDS,
 };
 
 const mariadb = (limit: number): object => ({
   collation_connection: 'utf8mb4_nopad_bin',
   default_regex_flags: "''",
+  // As many warnings as MySQL keeps, where changing this takes a privilege.
+  max_error_count: 1024,
   max_statement_time: limit / 1000,
 });
 

@@ -16,8 +16,9 @@ function openSocket(target: Target, signal: AbortSignal): Socket {
 
 export async function signIn(target: Target, signal: AbortSignal): Promise<mysql.Connection> {
   const { tls } = target;
+  const socket = openSocket(target, signal);
   const client = mysql.createConnection({
-    stream: () => openSocket(target, signal),
+    stream: socket,
     ...(isSocket(target) ? { socketPath: target.host } : { host: target.host, port: target.port }),
     user: target.user,
     password: target.password,
@@ -36,6 +37,8 @@ export async function signIn(target: Target, signal: AbortSignal): Promise<mysql
   });
   // The same error reaches whatever is waiting. Unheard, it would end the process.
   client.on('error', () => {});
+  // Under TLS, the driver does not say when the connection has ended.
+  socket.once('close', () => client.emit('end'));
   await once(client, 'connect');
   return client;
 }

@@ -13,14 +13,17 @@ const HARMFUL = new Set([
   1931, // The result may be incomplete.
 ]);
 
-/** The same words are used for text that is no number, which a view may well cast and which is not lost data. */
-const NUMBER_OVERFLOWED =
-  /^Truncated incorrect (DECIMAL|DOUBLE|INTEGER) value: '[-+]?\d+(\.\d*)?(e[-+]?\d+)?(\.\.\.)?'/i;
+/** The same words are used for text that is no number, or no whole number, which a view may well cast on purpose. */
+const OVERFLOWS = [
+  /^Truncated incorrect (DECIMAL|DOUBLE) value: '[-+]?\d+(\.\d*)?(e[-+]?\d+)?(\.\.\.)?'/i,
+  /^Truncated incorrect INTEGER value: '[-+]?(\d{19}|[\d.]+e\+?\d\d)/i,
+  /^Truncated incorrect time value: '-?\d{3,}:\d\d:\d\d/i,
+];
 
 /** Takes the rows of `show warnings`. */
 export function refuseHarmfulWarnings(warnings: readonly TextRow[]): void {
   for (const [level, code, message] of warnings) {
-    if (level === 'Error' || HARMFUL.has(Number(code)) || NUMBER_OVERFLOWED.test(message ?? '')) {
+    if (level === 'Error' || HARMFUL.has(Number(code)) || OVERFLOWS.some((words) => words.test(message ?? ''))) {
       throw new QueryError(`the server could not compute a value exactly (${message})`, 'data');
     }
   }

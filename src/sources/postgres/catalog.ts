@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { Catalog, Query } from '../warehouse/driver.ts';
+import type { Catalog, Reader } from '../warehouse/driver.ts';
 import { labelOf } from '../warehouse/table-names.ts';
 import type { StoredColumn, StoredTable, TableName } from '../warehouse/warehouse.ts';
 import { typeNameSql } from './type-name.ts';
@@ -80,8 +80,8 @@ function storedTable({ name, isView, columns, primaryKey, uniqueKeys, foreignKey
   };
 }
 
-export function postgresCatalog(query: Query): Catalog {
-  const texts = async (sql: string): Promise<string[]> => (await query(sql)).map(([text]) => String(text));
+export function postgresCatalog(reader: Reader): Catalog {
+  const texts = async (sql: string): Promise<string[]> => (await reader.query(sql)).map(([text]) => String(text));
   return {
     levels: ['schema', 'table'],
     hidesDenied: false,

@@ -1,11 +1,11 @@
+import { quoteName, quoteText } from '../../expression/sql-text.ts';
 import { QueryError } from '../query-error.ts';
-import type { Catalog, Query } from '../warehouse/driver.ts';
+import type { Catalog, Reader } from '../warehouse/driver.ts';
 import { shortestLabel } from '../warehouse/table-names.ts';
 import type { Address } from '../warehouse/url.ts';
-import type { TableName, TextRow } from '../warehouse/warehouse.ts';
+import type { StoredColumn, TableName, TextRow } from '../warehouse/warehouse.ts';
 
-const literal = (text = ''): string => `'${text.replaceAll("'", "''")}'`;
-const informationSchema = (catalog = ''): string => `"${catalog.replaceAll('"', '""')}".information_schema`;
+const informationSchema = (catalog = ''): string => `${quoteName(catalog)}.information_schema`;
 
 function unlessNoCatalog(error: unknown): TextRow[] {
   if (error instanceof QueryError && /Catalog '.*' (does not exist|not found)/.test(error.message)) return [];
@@ -13,15 +13,25 @@ function unlessNoCatalog(error: unknown): TextRow[] {
 }
 
 /** Trino knows no keys, and `not null` binds only what is written through it, so neither is reported. */
-export function trinoCatalog(query: Query, address: Address): Catalog {
+export function trinoCatalog(reader: Reader, address: Address): Catalog {
   const home = address.path.map((name) => name.toLowerCase());
   const nameOf = (path: readonly string[]): TableName => ({ path, label: shortestLabel(path, home) });
 
   async function children([catalog, schema]: readonly string[]): Promise<string[]> {
-    let sql = `select table_name from ${informationSchema(catalog)}.tables where table_schema = ${literal(schema)}`;
+    let sql = `select table_name from ${informationSchema(catalog)}.tables where table_schema = ${quoteText(schema ?? '')}`;
     if (schema === undefined) sql = `select schema_name from ${informationSchema(catalog)}.schemata`;
     if (catalog === undefined) sql = 'show catalogs';
-    return (await query(sql)).map(([name]) => String(name));
+    return (await reader.query(sql)).map(([name]) => String(name));
+  }
+
+  /**
+   * `information_schema` leaves the quotes off a row's field names. It has no columns for a table that is broken or
+   * wholly denied, and reading the table says which.
+   */
+  async function confirmed(path: readonly string[], columns: StoredColumn[]): Promise<StoredColumn[]> {
+    if (columns.length > 0 && !columns.some(({ type }) => type.includes('row('))) return columns;
+    const names = columns.map(({ name }) => quoteName(name)).join(', ');
+    return reader.describe(`(select ${names || '*'} from ${path.map(quoteName).join('.')})`);
   }
 
   return {
@@ -34,23 +44,22 @@ export function trinoCatalog(query: Query, address: Address): Catalog {
     async table(path) {
       // Every name in Trino is in small letters.
       if (path.some((part) => part !== part.toLowerCase())) return undefined;
-      const [catalog, schema, table] = path;
-      const here = `table_schema = ${literal(schema)} and table_name = ${literal(table)}`;
-      const [kind, ...columns] = await query(
-        `select 0, table_type, null from ${informationSchema(catalog)}.tables where ${here}
-         union all
-         select ordinal_position, column_name, data_type from ${informationSchema(catalog)}.columns where ${here}
-         order by 1`,
-      ).catch(unlessNoCatalog);
+      const [catalog, schema = '', table = ''] = path;
+      const here = `table_schema = ${quoteText(schema)} and table_name = ${quoteText(table)}`;
+      const [kind, ...columns] = await reader
+        .query(
+          `select 0, table_type, null from ${informationSchema(catalog)}.tables where ${here}
+           union all
+           select ordinal_position, column_name, data_type from ${informationSchema(catalog)}.columns where ${here}
+           order by 1`,
+        )
+        .catch(unlessNoCatalog);
       if (!kind) return undefined;
-      if (columns.length === 0) {
-        // The table is broken or wholly denied, and reading it says which.
-        await query(`select * from ${path.map((part) => `"${part.replaceAll('"', '""')}"`).join('.')} limit 0`);
-      }
+      const listed = columns.map(([, name, type]) => ({ name: String(name), type: String(type) }));
       return {
         ...nameOf(path),
         isView: kind[1] === 'VIEW',
-        columns: columns.map(([, name, type]) => ({ name: String(name), type: String(type) })),
+        columns: await confirmed(path, listed),
         uniqueKeys: [],
         foreignKeys: [],
       };

@@ -9,6 +9,11 @@ import { TrinoError } from './errors.ts';
 
 const NO_TRANSACTION = 'NONE';
 
+interface Running {
+  nextUri?: string;
+  isCancelled: boolean;
+}
+
 /**
  * Trino has no connections, only a transaction's id. A failed query ends that transaction, so the next query starts
  * another: it is there to forbid writing, and promises no snapshot.
@@ -19,7 +24,7 @@ export class TrinoConnection implements Connection {
   readonly #endpoint: Endpoint;
   #transaction = NO_TRANSACTION;
   #properties = '';
-  #running: { nextUri?: string; isCancelled: boolean } | undefined;
+  #running: Running | undefined;
 
   private constructor(endpoint: Endpoint) {
     this.#endpoint = endpoint;
@@ -42,6 +47,7 @@ export class TrinoConnection implements Connection {
 
   async begin({ limit }: TransactionOptions): Promise<void> {
     this.#properties = `query_max_run_time=${limit}ms`;
+    await this.#startTransaction();
   }
 
   query(sql: string): Promise<TextRow[]> {
@@ -84,10 +90,14 @@ export class TrinoConnection implements Connection {
     // Its sockets are closed with the link, and nothing else is held.
   }
 
+  async #startTransaction(): Promise<void> {
+    await collect(this.#pages('start transaction read only'));
+  }
+
   async *#readOnly(sql: string, mayRetry = true): AsyncGenerator<QueryResult> {
     try {
-      if (this.#transaction === NO_TRANSACTION) await collect(this.#pages('start transaction read only'));
-      yield* this.#pages(sql);
+      if (this.#transaction === NO_TRANSACTION) await this.#startTransaction();
+      yield* this.#pages(sql, this.#properties);
     } catch (error) {
       // Both of these come before any row. The server forgets an idle transaction after five minutes.
       if (!(error instanceof TrinoError && mayRetry)) throw error;
@@ -98,10 +108,10 @@ export class TrinoConnection implements Connection {
     }
   }
 
-  async *#pages(sql: string): AsyncGenerator<QueryResult> {
-    const running: { nextUri?: string; isCancelled: boolean } = { isCancelled: false };
+  async *#pages(sql: string, properties = ''): AsyncGenerator<QueryResult> {
+    const running: Running = { isCancelled: false };
     this.#running = running;
-    const session = { 'X-Trino-Transaction-Id': this.#transaction, 'X-Trino-Session': this.#properties };
+    const session = { 'X-Trino-Transaction-Id': this.#transaction, 'X-Trino-Session': properties };
     let reply: Reply = await this.#endpoint.submit(sql, session).catch((error) => {
       this.#running = undefined;
       throw error;

@@ -2,7 +2,7 @@ import type { Fault } from '../query-error.ts';
 import type { WarehouseDialect } from './dialect.ts';
 import type { Tls } from './tls.ts';
 import type { Address } from './url.ts';
-import type { StoredColumn, StoredTable, TableName, TextRow } from './warehouse.ts';
+import type { StoredColumn, StoredTable, TableName, TextRow, Warehouse } from './warehouse.ts';
 
 export const APPLICATION = 'assay';
 export const ROWS_PER_BATCH = 2000;
@@ -18,7 +18,7 @@ export interface Driver {
   connect(target: Target, signal: AbortSignal): Promise<Connection>;
   /** Undefined if the error is not one that the server sent. */
   diagnose(error: unknown): Diagnosis | undefined;
-  catalog(query: Query, address: Address): Catalog;
+  catalog(reader: Reader, address: Address): Catalog;
 }
 
 export interface Target extends Address {
@@ -32,7 +32,7 @@ export interface Diagnosis {
   readonly cause?: string;
 }
 
-export type Query = (sql: string) => Promise<TextRow[]>;
+export type Reader = Pick<Warehouse, 'query' | 'describe'>;
 
 export interface TransactionOptions {
   /** Milliseconds after which the server should stop a statement by itself. */
@@ -49,7 +49,7 @@ export interface Connection {
   readonly isBusy: boolean;
   /** Starts a read-only transaction, with the settings that Assay's SQL relies on. */
   begin(options: TransactionOptions): Promise<void>;
-  query: Query;
+  query(sql: string): Promise<TextRow[]>;
   /** It reads only a bounded amount ahead. If it is left unfinished, it is not resumed or returned. */
   stream(sql: string): AsyncIterator<TextRow[], void>;
   /** The columns of a query that has no rows. */

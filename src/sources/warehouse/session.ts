@@ -30,7 +30,7 @@ export class Session implements Warehouse {
   constructor(pool: Pool, address: Address, limit: number, onClose: () => void) {
     this.#pool = pool;
     this.#limit = limit;
-    this.#catalog = pool.driver.catalog((sql) => this.query(sql), address);
+    this.#catalog = pool.driver.catalog(this, address);
     this.#onClose = onClose;
     setMaxListeners(0, this.#stop.signal);
   }

@@ -3,10 +3,11 @@ import { type Draft, type DraftOptions, draftDataset } from './checks/profile/in
 import { profileDataset } from './checks/profile/profile.ts';
 import type { ProfileOptions } from './checks/profile/request.ts';
 import type { RunResult } from './checks/results.ts';
+import { type ExplainOptions, type Explanation, explainSuites } from './checks/run/explain.ts';
 import { type RunOptions, runSuites } from './checks/run/run.ts';
 import { type LoadOptions, loadSuites } from './checks/suite/load.ts';
 import type { SuiteDefinition } from './checks/suite/schemas.ts';
-import { type EngineOptions, withEngine } from './sources/duckdb/engine.ts';
+import { type EngineOptions, withEngine } from './sources/engine.ts';
 
 export type { ColumnProfile, Profile } from './checks/profile/facts.ts';
 export type { Draft, DraftOptions } from './checks/profile/init.ts';
@@ -24,6 +25,7 @@ export type {
   Status,
   SuiteResult,
 } from './checks/results.ts';
+export type { Explanation } from './checks/run/explain.ts';
 export type { Key, KeyedBreach } from './checks/run/keys.ts';
 export type { Progress } from './checks/run/progress.ts';
 export { DefinitionError } from './checks/suite/problems.ts';
@@ -41,6 +43,14 @@ export function check(
   options: CheckOptions = {},
 ): Promise<RunResult> {
   return withEngine(options, (engine) => runSuites(engine, loadSuites([suites].flat(), options), options));
+}
+
+/** The SQL that `check` would run, without running it. */
+export function explain(
+  suites: string | SuiteDefinition | readonly (string | SuiteDefinition)[],
+  options: LoadOptions & ExplainOptions & EngineOptions = {},
+): Promise<Explanation[]> {
+  return withEngine(options, (engine) => explainSuites(engine, loadSuites([suites].flat(), options), options));
 }
 
 /** Describes a file, a glob, a folder or a table. It rejects with an `AssayError` if that cannot be read. */

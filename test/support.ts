@@ -5,7 +5,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll } from 'vitest';
 import { runSuites } from '../src/checks/run/run.ts';
 import { loadSuites } from '../src/checks/suite/load.ts';
-import { Engine } from '../src/sources/duckdb/engine.ts';
+import { Engine } from '../src/sources/engine.ts';
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'assay-test-'));
 const engine = new Engine();

@@ -77,6 +77,8 @@ export interface SuiteResult {
   notes: string[];
   /** Why the dataset could not be read. Every result then carries the same error. */
   error: string | null;
+  /** For a suite with `since`: where the next run should start. It moves only if nothing failed. */
+  watermark?: string | null;
   /** The files written for the `breaches` option. */
   exports: string[];
   seconds: number;

@@ -13,7 +13,10 @@ export interface CheckFlags {
   param?: string[];
   tag?: string[];
   now?: string;
+  since?: string;
+  explain?: boolean;
   memory?: string;
+  timeout?: string;
 }
 
 export async function checkCommand(inputs: string[], flags: CheckFlags): Promise<void> {
@@ -22,7 +25,10 @@ export async function checkCommand(inputs: string[], flags: CheckFlags): Promise
   if (flags.report !== undefined && !/\.html?$/i.test(flags.report))
     throw new AssayError(`--report writes HTML, so its file must end in .html, unlike ${flags.report}`);
 
-  const run = await interactively(flags.memory, async (engine, onProgress) => {
+  if (flags.explain)
+    return (await import('./explain.ts')).explainCommand(inputs, { ...flags, params, tags: flags.tag, now });
+
+  const run = await interactively(flags, async (engine, onProgress) => {
     // Loaded here, while the engine starts on another thread.
     const [{ loadSuites }, { runSuites }] = await Promise.all([
       import('../checks/suite/load.ts'),
@@ -30,6 +36,7 @@ export async function checkCommand(inputs: string[], flags: CheckFlags): Promise
     ]);
     return runSuites(engine, loadSuites(inputs, { params, tags: flags.tag }), {
       now,
+      since: flags.since,
       breaches: flags.breaches,
       onProgress,
     });

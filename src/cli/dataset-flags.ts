@@ -14,6 +14,7 @@ export interface DatasetFlags {
   header: boolean;
   mask?: string[];
   memory?: string;
+  timeout?: string;
 }
 
 /** The read settings are validated where they are used, by the schema that suites have. */

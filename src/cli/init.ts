@@ -23,7 +23,7 @@ export async function initCommand(dataset: string, flags: InitFlags): Promise<vo
     throw new AssayError(`${file} already exists. Add --force to replace it, or name another file with --out`);
 
   const suiteFolder = path.dirname(file);
-  const draft = await interactively(flags.memory, async (engine, onProgress) => {
+  const draft = await interactively(flags, async (engine, onProgress) => {
     const { draftDataset } = await import('../checks/profile/init.ts');
     return draftDataset(engine, dataset, { ...profileOptions(flags), suiteFolder, onProgress });
   });

@@ -7,6 +7,9 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 const memory = (): Option =>
   new Option('--memory <size>', 'spill to disk past this much memory, such as 2GB').env('ASSAY_MEMORY');
 
+const timeout = (): Option =>
+  new Option('--timeout <duration>', 'cancel a query that takes longer (default: 30m)').env('ASSAY_TIMEOUT');
+
 const program = new Command('assay')
   .description('Check data where it lives, and name every bad row.')
   .version(manifest.version)
@@ -23,6 +26,9 @@ program
   .option('--param <name=value>', 'set a parameter (repeatable)', collect)
   .option('--tag <tag>', 'run only the checks with this tag (repeatable)', collect)
   .option('--now <time>', 'the time to judge freshness by, in ISO 8601')
+  .option('--since <value>', "check only the rows past this value of the suite's watermark")
+  .addOption(new Option('--explain', 'print the SQL without running it').conflicts(['report', 'breaches']))
+  .addOption(timeout())
   .addOption(memory())
   .addHelpText('after', '\nExit codes: 0 passed or only warned, 1 the data failed, 2 something could not run.')
   .action(async (suites, options) => (await import('./check.ts')).checkCommand(suites, options));
@@ -32,7 +38,7 @@ function datasetCommand(name: string, description: string): Command {
     .command(name)
     .description(description)
     .argument('<dataset>', 'a file, a folder, a glob in quotes, or with --source a table')
-    .option('--source <source>', 'a source named in assay.yml, or duckdb:FILE')
+    .option('--source <source>', 'a source named in assay.yml, or a URL such as postgres://host/shop or duckdb:FILE')
     .option('--delimiter <text>', 'between fields, such as ";" or tab')
     .option('--encoding <name>', 'such as windows-1252')
     .option('--decimal <mark>', 'the decimal mark: "." or ","')
@@ -42,6 +48,7 @@ function datasetCommand(name: string, description: string): Command {
     .option('--sheet <sheet>', "a workbook's sheet, by name or number")
     .option('--records <path>', 'in JSON, the dotted path of the array of records')
     .option('--mask <column>', 'show no value of this column (repeatable)', collect)
+    .addOption(timeout())
     .addOption(memory());
 }
 

@@ -6,7 +6,7 @@ interface ProfileFlags extends DatasetFlags {
 }
 
 export async function profileCommand(dataset: string, flags: ProfileFlags): Promise<void> {
-  const profile = await interactively(flags.memory, async (engine, onProgress) => {
+  const profile = await interactively(flags, async (engine, onProgress) => {
     const { profileDataset } = await import('../checks/profile/profile.ts');
     return profileDataset(engine, dataset, { ...profileOptions(flags), onProgress });
   });

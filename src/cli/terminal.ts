@@ -1,7 +1,7 @@
 import type { SingleBar } from 'cli-progress';
 import { escapeText } from '../checks/reporters/format.ts';
 import type { OnProgress } from '../checks/run/progress.ts';
-import { Engine } from '../sources/duckdb/engine.ts';
+import { Engine, type EngineOptions } from '../sources/engine.ts';
 
 /** How standard output should look: plain and unwrapped in a pipe, and without colour under NO_COLOR. */
 export function outputStyle(): { color: boolean; width: number } {
@@ -11,13 +11,14 @@ export function outputStyle(): { color: boolean; width: number } {
   return { color, width: (isTerminal && process.stdout.columns) || 160 };
 }
 
-/** Runs long work as a terminal's user expects: with a progress bar, and stopping at once on Ctrl-C. */
+/** Runs long work as a terminal's user expects: with a progress bar, and stopping at once on Ctrl-C, on servers too. */
 export async function interactively<T>(
-  memory: string | undefined,
+  { memory, timeout }: Pick<EngineOptions, 'memory' | 'timeout'>,
   work: (engine: Engine, onProgress: OnProgress | undefined) => Promise<T>,
 ): Promise<T> {
-  const engine = new Engine({ memory });
+  const engine = new Engine({ memory, timeout });
   const bar = process.stderr.isTTY ? new ProgressBar() : undefined;
+  let stopping: Promise<void> | undefined;
   const tidy = (): void => {
     bar?.clear();
     engine.removeFiles();
@@ -26,12 +27,15 @@ export async function interactively<T>(
   const stop = (signal: NodeJS.Signals): void => {
     tidy();
     // With no listener left the signal ends the process, without waiting for the engine's threads.
-    process.kill(process.pid, signal);
+    stopping = engine.cancel().finally(() => process.kill(process.pid, signal));
   };
   process.on('SIGINT', stop).on('SIGTERM', stop).on('exit', tidy);
   try {
     return await work(engine, bar?.update);
   } finally {
+    // A run that was interrupted reports nothing.
+    await stopping;
+    await engine.disconnect();
     tidy();
   }
 }

@@ -11,6 +11,8 @@ import { decimal, FLOAT, NULL, widest } from './types.ts';
 
 const IMPOSSIBLE = Number.POSITIVE_INFINITY;
 
+const isUnbounded = ({ type }: Expression): boolean => type.kind === 'decimal' && type.isUnbounded === true;
+
 interface Candidate {
   definition: FunctionDefinition;
   parameters: readonly Parameter[];
@@ -29,7 +31,9 @@ export function applyOverload(name: string, args: readonly Expression[]): Expres
     const fitted = fit(args, parameters);
     const type = typeof definition.returns === 'function' ? definition.returns(fitted) : definition.returns;
     if (type?.kind === 'null') return typedLiteral(NULL, null);
-    if (type) return { kind: 'call', type, definition, args: fitted };
+    if (!type) continue;
+    const staysUnbounded = type.kind === 'decimal' && fitted.some(isUnbounded);
+    return { kind: 'call', type: staysUnbounded ? { ...type, isUnbounded: true } : type, definition, args: fitted };
   }
   const usage = overloads[0]?.docs ? `. It is written: ${overloads[0].docs[0]}` : '';
   throw new AssayError(`${name} cannot take ${args.map(describe).join(' and ') || 'no arguments'}${usage}`);
@@ -91,6 +95,7 @@ export function comparable(operands: readonly Expression[], isOrdered = false): 
  * large for that scale makes them all floats.
  */
 function aligned(operands: readonly Expression[]): Expression[] {
+  if (operands.some(isUnbounded)) return [...operands];
   const { scale } = widest(operands.map(({ type }) => type));
   const isTooLarge = (operand: Expression): boolean =>
     operand.kind === 'literal' && operand.type.kind === 'decimal' && !fitsPrecision(operand.value as Big, scale);

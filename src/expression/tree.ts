@@ -30,7 +30,7 @@ interface Convertible {
   convert(family: Family): Field;
 }
 
-interface Call {
+export interface Call {
   readonly kind: 'call';
   readonly type: Type;
   readonly definition: FunctionDefinition;

@@ -12,6 +12,8 @@ export interface DecimalType {
   readonly kind: 'decimal';
   readonly digits: number;
   readonly scale: number;
+  /** The engine holds it, and computes with it, past the usual 38 digits. Its shape is then only nominal. */
+  readonly isUnbounded?: boolean;
 }
 
 /**

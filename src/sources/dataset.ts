@@ -1,4 +1,5 @@
 import type { Type } from '../expression/types.ts';
+import type { QueryDialect } from './dialect.ts';
 
 export interface Column {
   readonly name: string;
@@ -9,6 +10,12 @@ export interface Column {
   readonly typeName: string;
   /** SQL for its value as `type`, where `ref` alone is not that. */
   readonly read?: string;
+  /** Where `Dataset.rows` has it just as the engine holds it, if `ref` was brought to another type or collation. */
+  readonly raw?: string;
+  /** Its values are told apart by how they print, as `read` would lose something or its type cannot be compared. */
+  readonly isComparedAsText?: boolean;
+  /** The engine enforces that it is never null. */
+  readonly isRequired?: boolean;
   /** On text from JSON: what the file holds there. */
   readonly json?: 'number' | 'boolean';
   /** On text that was printed from real numbers, so that its mark is not to be guessed. */
@@ -28,7 +35,7 @@ export interface Dataset {
   readonly columns: readonly Column[];
   /** As the user would write them. Empty for a table or a query. */
   readonly files: readonly string[];
-  /** A relation of every column by `ref`, and `file`, an index into `files`. */
+  /** A relation of every column by `ref`. Unless it is remote it also has `file`, an index into `files`. */
   readonly rows: string;
   /**
    * Present where reading a few columns or rows is cheap. `rows` then also has `pos`, which orders and identifies a
@@ -40,6 +47,12 @@ export interface Dataset {
     /** The refs of the columns that have few distinct values. */
     repetitiveColumns?(): Promise<Set<string>>;
   };
+  /** It is on a server, where nothing can be stored and rows have no numbers. */
+  readonly isRemote?: boolean;
+  /** Sets of columns, by name, on which the engine enforces that no two rows without a null agree. */
+  readonly uniqueKeys?: readonly (readonly string[])[];
+  /** The names of the columns that are left out because the user may not read them. */
+  readonly denied?: readonly string[];
   /** About how much text a read parses. */
   readonly bytes?: number;
   /** Present where text can be searched for rows without parsing it. Valid once every row has been read. */
@@ -91,14 +104,22 @@ export interface ColumnDeclaration {
   format?: string;
 }
 
+export interface Query {
+  readonly query: string;
+  /** With its parameters filled in, for the engine that will run it. */
+  sqlFor?(dialect: QueryDialect): string;
+}
+
 /** Where a dataset is, and how to read it. */
 export interface DatasetLocation {
   /** A path, a glob or a table's name; or a query. */
-  readonly dataset: string | { query: string };
+  readonly dataset: string | Query;
   /** The folder that paths are relative to. */
   readonly folder: string;
   /** A source URL, with any path in it absolute. Absent for files. */
   readonly source?: string;
+  /** The columns that are masked in every table of the source that has them. */
+  readonly mask?: readonly string[];
   readonly read?: ReadOptions;
   readonly columns?: Readonly<Record<string, ColumnDeclaration>>;
 }

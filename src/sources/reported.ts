@@ -5,17 +5,9 @@ import type { Column } from './dataset.ts';
 /** A value as reported. A number that a double cannot hold is a string. */
 export type Reported = null | boolean | number | string | Reported[] | { [name: string]: Reported };
 
-/** Values leave the engine as text, so that nothing is rounded on the way. */
-export function printSql({ ref, type, typeName }: Pick<Column, 'ref' | 'type' | 'typeName'>): string {
-  if (type.kind === 'list' || type.kind === 'record') return `cast(to_json(${ref}) as varchar)`;
-  return typeName === 'timestamp'
-    ? `regexp_replace(replace(cast(${ref} as varchar), ' ', 'T'), '(\\d)(\\+00)?$', '\\1Z')`
-    : `cast(${ref} as varchar)`;
-}
-
 export function reportNumber(value: Big | string): number | string {
   const exact = typeof value === 'string' ? parseDecimal(value) : value;
-  if (!exact) return String(value).replace('inf', 'Infinity').replace(/-?nan/, 'NaN');
+  if (!exact) return String(value).replace(/inf$/, 'Infinity').replace(/-?nan/, 'NaN');
   const double = Number(exact);
   // Past 2^53 a double may print as the same digits, yet other readers of the JSON would round them.
   const isHeld =
@@ -25,7 +17,7 @@ export function reportNumber(value: Big | string): number | string {
   return isHeld ? double : typeof value === 'string' ? value : exact.toFixed();
 }
 
-/** The reported form of what `printSql` gave. */
+/** The reported form of what a dialect's `print` gave. */
 export function report(text: string | null, { type, json }: Pick<Column, 'type' | 'json'>): Reported {
   if (text === null) return null;
   if (type.kind === 'decimal' || type.kind === 'float') return reportNumber(text);

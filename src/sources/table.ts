@@ -1,10 +1,11 @@
 import { call } from '../expression/call.ts';
 import { AssayError, suggest } from '../expression/errors.ts';
+import { literal } from '../expression/literals.ts';
 import { foldName, matchName } from '../expression/names.ts';
 import { printed } from '../expression/overloads.ts';
-import { toSql } from '../expression/to-sql.ts';
 import type { Expression, Field } from '../expression/tree.ts';
 import { BOOLEAN, type Family, INTEGER, OTHER, TEXT } from '../expression/types.ts';
+import type { Database } from './database.ts';
 import {
   type Column,
   type ColumnDeclaration,
@@ -13,7 +14,7 @@ import {
   type DatasetLocation,
   labelOf,
 } from './dataset.ts';
-import type { Session } from './duckdb/session.ts';
+import type { Printable, QueryDialect } from './dialect.ts';
 import { Reread } from './reread.ts';
 import { Converter } from './text/converter.ts';
 import { isNaNSql } from './text/numbers.ts';
@@ -29,12 +30,9 @@ export const FAMILIES: Record<ColumnType, Family | undefined> = {
   timestamp: 'time',
 };
 
-/** SQL for a key's integer, or for its hash where it has none. Equal keys give equal numbers. */
-export const orHash = (integer: string, key: string): string =>
-  `coalesce(${integer}, cast(hash(${key}) >> 1 as bigint))`;
-
 /** A dataset's columns as fields of expressions, and the relation in which those fields can be read. */
 export class Table {
+  readonly database: Database;
   readonly dataset: Dataset;
   readonly label: string;
   readonly #location: DatasetLocation;
@@ -44,12 +42,17 @@ export class Table {
   /** Converted columns by ref. Each is computed once per row, however many checks read it. */
   readonly #derived = new Map<string, Conversion & { field: Field }>();
 
-  constructor(session: Session, dataset: Dataset, location: DatasetLocation, masked: readonly string[]) {
+  constructor(database: Database, dataset: Dataset, location: DatasetLocation, masked: readonly string[]) {
+    this.database = database;
     this.dataset = dataset;
     this.label = labelOf(location);
     this.#location = location;
     this.#masked = masked;
-    this.#converter = new Converter(session, dataset, location.read ?? {});
+    this.#converter = new Converter(database, dataset, location.read ?? {});
+  }
+
+  get dialect(): QueryDialect {
+    return this.database.dialect;
   }
 
   /** Starts a new plan, as what is known of the data may have changed. Refuses settings that name no column. */
@@ -59,7 +62,7 @@ export class Table {
       columns: Object.keys(this.#location.columns ?? {}),
       mask: this.#masked,
     })) {
-      const stray = names.find((name) => !this.findColumn(name));
+      const stray = names.find((name) => !this.findColumn(name) && !this.isDenied(name));
       if (stray !== undefined) throw new AssayError(`${setting}: ${this.unknown(stray).message}`);
     }
   }
@@ -73,6 +76,17 @@ export class Table {
   allColumns(): Column[] {
     this.#requireAllColumns();
     return this.columns;
+  }
+
+  /** As `allColumns`, for a verdict that would be wrong if the user were not allowed to read one of them. */
+  wholeRow(except: readonly string[] = []): Column[] {
+    const denied = this.dataset.denied?.find((name) => matchName(name, except) === undefined);
+    if (denied !== undefined) throw this.unknown(denied);
+    return this.allColumns();
+  }
+
+  isDenied(name: string): boolean {
+    return matchName(name, this.dataset.denied ?? []) !== undefined;
   }
 
   findColumn(name: string): Column | undefined {
@@ -94,6 +108,7 @@ export class Table {
 
   unknown(name: string): AssayError {
     this.#requireAllColumns();
+    if (this.isDenied(name)) return new AssayError(`no privilege to read column "${name}" of ${this.label}`);
     const advice = suggest(
       name,
       this.columns.map((column) => column.name),
@@ -113,7 +128,7 @@ export class Table {
   /** A mask covers a name in any letter case, the numbered copies of a repeated name, and a record's members. */
   isMasked({ name }: Pick<Column, 'name'>): boolean {
     const own = foldName(name);
-    return [...this.#masked, ...this.#alsoMasked]
+    return [...this.#masked, ...this.#alsoMasked, ...(this.#location.mask ?? [])]
       .map(foldName)
       .some(
         (masked) =>
@@ -129,7 +144,7 @@ export class Table {
   }
 
   get hasMask(): boolean {
-    return this.#masked.length > 0;
+    return this.#masked.length > 0 || Boolean(this.#location.mask?.length);
   }
 
   declaration(column: Column): ColumnDeclaration | undefined {
@@ -152,7 +167,7 @@ export class Table {
     if (family)
       return this.#converted(
         column,
-        isCountedTime ? { ...stored, type: TEXT, ref: toSql(printed(stored)) } : stored,
+        isCountedTime ? { ...stored, type: TEXT, ref: this.dialect.sql(printed(stored)) } : stored,
         family,
       );
     const guess = (): ReturnType<Converter['guess']> => (declared ? 'text' : this.#converter.guess(column));
@@ -160,7 +175,8 @@ export class Table {
   }
 
   /** The column as the engine holds it, for SQL that is not the expression language's. */
-  stored({ name, ref, type, read }: Column): Field {
+  stored({ name, ref, raw, type, read }: Column): Field {
+    if (raw) return { kind: 'field', name, type: OTHER, ref: raw };
     const isParsed = this.dataset.isText && read !== undefined;
     return { kind: 'field', name, type: read && !isParsed ? OTHER : type, ref: isParsed ? `(${read})` : ref };
   }
@@ -180,36 +196,49 @@ export class Table {
   /** A value that is equal for two rows exactly when the column is, with no precision lost in reading it. */
   identity(column: Column): Field {
     const field = this.field(column);
-    const isRaw = column.read && !field.asTyped && column.type.kind !== 'float' && column.type.kind !== 'decimal';
+    if (field.asTyped) return field;
+    if (column.isComparedAsText)
+      return { kind: 'field', name: column.name, type: OTHER, ref: this.dialect.print(column) };
+    const isRaw =
+      column.read && !this.dataset.isRemote && column.type.kind !== 'float' && column.type.kind !== 'decimal';
     return isRaw ? { kind: 'field', name: column.name, type: OTHER, ref: column.ref } : field;
+  }
+
+  /** How to print the column's `identity`, given the name that a query has for it. */
+  printableIdentity(column: Column, ref: string): Printable {
+    const { asTyped, type } = this.identity(column);
+    if (asTyped) return { ref, type, typeName: type.kind === 'time' ? 'timestamp' : column.typeName };
+    return column.isComparedAsText ? { ref, type: TEXT, typeName: 'text' } : { ...column, ref };
   }
 
   /**
    * Text that is mostly integers, as a number and a remainder that together are equal exactly when the text is. The
-   * remainder is null where the number's own digits are the text, so it costs nothing to store.
+   * remainder is null where the number's own digits are the text, so it costs nothing to store. `integer` is SQL for
+   * the text's integer, or null.
    */
-  asIntegerKey(column: Column): [number: Field, remainder: Field] {
+  asIntegerKey(column: Column, integer: string): [number: Field, remainder: Field] {
     const { name, ref } = column;
     const [number, remainder] = [`${ref}_key`, `${ref}_key_text`];
     const field: Field = { kind: 'field', name, type: TEXT, ref: remainder };
     const sql = `case when cast(${number} as varchar) = ${ref} then null else ${ref} end`;
     this.#derived.set(remainder, {
       type: TEXT,
-      prepared: { name: number, sql: `try_cast(${ref} as bigint)` },
+      prepared: { name: number, sql: integer },
       sql,
       field,
     });
-    return [{ ...field, type: INTEGER, ref: orHash(number, ref) }, field];
+    return [{ ...field, type: INTEGER, ref: number }, field];
   }
 
   /** Whether the column has a value, convertible or not. In a text file, NaN is missing where the rest are numbers. */
   isPresent(column: Column): Expression {
+    if (column.isRequired && !column.read && !this.declaration(column)) return literal(true);
     const { unconvertible, ...field } = this.identity(column);
     const exists = call('exists', field);
     if (unconvertible) return call('or', exists, unconvertible);
     const mayHoldNaN = this.dataset.isText && field.convertible && !column.json && !this.declaration(column);
     if (!mayHoldNaN || !this.#converter.startsWithNumbers(column)) return exists;
-    return call('and', exists, call('not', { ...field, type: BOOLEAN, ref: isNaNSql(field.ref) }));
+    return call('and', exists, call('not', { ...field, type: BOOLEAN, ref: isNaNSql(field.ref, this.dialect) }));
   }
 
   /** `rows` with the converted columns added. The engine drops those that a query does not use. */
@@ -218,9 +247,14 @@ export class Table {
     const prepared = wanted.flatMap(([, { prepared: value }]) => (value ? `${value.sql} as ${value.name}` : []));
     const converted = wanted.map(([ref, { sql }]) => `${sql} as ${ref}`);
     return [prepared, converted].reduce(
-      (inner, layer) => (layer.length > 0 ? `(select *, ${layer.join(', ')} from ${inner})` : inner),
+      (inner, layer) => (layer.length > 0 ? `(select *, ${layer.join(', ')} from ${inner} as inner_rows)` : inner),
       rows,
     );
+  }
+
+  /** Ends planning. It throws a `Reread` if a conversion rests on the first rows alone, and the engine could not tell. */
+  finishPlan(): void {
+    this.#converter.confirm();
   }
 
   get notes(): string[] {
@@ -246,7 +280,7 @@ export class Table {
     const hasNoValue = `${value} is null and ${text.ref} is not null`;
     const failed =
       family === 'number'
-        ? `(case when ${hasNoValue} then not ${isNaNSql(text.ref)} else false end)`
+        ? `(case when ${hasNoValue} then not ${isNaNSql(text.ref, this.dialect)} else false end)`
         : `(${hasNoValue})`;
     const unconvertible: Field = { kind: 'field', name: column.name, type: BOOLEAN, ref: failed };
     const field: Field = {

@@ -102,8 +102,8 @@ test('a query sees the stored types of a typed file, and its results are exact',
 
 test.each([
   ['select 1 as health', /true or false column named "health"/],
-  ['select true as health from dataset', /one row, not 3/],
-  ['select true as health where false', /one row, not 0/],
+  ['select true as health from dataset', /one row, not several/],
+  ['select true as health where false', /one row, not none/],
   ['select nope from dataset', /nope/],
   ['selec 1', /syntax error/],
 ])('health_sql refuses %s', async (query, error) => {

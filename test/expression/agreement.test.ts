@@ -4,9 +4,9 @@ import { AssayError, ExpressionError } from '../../src/expression/errors.ts';
 import { DEFINITIONS } from '../../src/expression/functions/catalogue.ts';
 import type { Flavour } from '../../src/expression/syntax.ts';
 import { toClosure } from '../../src/expression/to-closure.ts';
-import { toSql } from '../../src/expression/to-sql.ts';
 import { type Expression, operandsOf } from '../../src/expression/tree.ts';
 import type { Value } from '../../src/expression/types.ts';
+import { DUCKDB } from '../../src/sources/duckdb/dialect.ts';
 import { COLUMNS, ROW_COUNT } from './awkward-data.ts';
 import { ALL_FORMS, expressions, plainest } from './generators.ts';
 import { Fixture, show } from './harness.ts';
@@ -75,7 +75,7 @@ async function expectAgreement(expression: Expression): Promise<void> {
   }
 
   if (type.kind === 'boolean' && safe.length === answers.length) {
-    const kept = await data.session.query(`select rowid from ${data.table} where ${toSql(expression)}`);
+    const kept = await data.session.query(`select rowid from ${data.table} where ${DUCKDB.sql(expression)}`);
     expect(kept.map(Number), 'as a filter').toEqual(safe.filter((row) => answers[row]));
   }
 
@@ -94,7 +94,7 @@ async function expectAgreement(expression: Expression): Promise<void> {
 }
 
 async function expectNoJoin(expression: Expression): Promise<void> {
-  const sql = toSql(expression);
+  const sql = DUCKDB.sql(expression);
   const filtered = expression.type.kind === 'boolean' ? ` union all select null from ${data.table} where ${sql}` : '';
   const plan = await data.session.query(`explain (format json) select ${sql} from ${data.table}${filtered}`);
   expect(String(plan)).not.toMatch(/JOIN|CROSS_PRODUCT/i);
@@ -150,7 +150,7 @@ test('any text is either bound or refused with an AssayError', () => {
   fc.assert(
     fc.property(fc.oneof(fc.string({ unit: 'binary' }), soup, damaged, miscalled), flavours, (text, flavour) => {
       try {
-        toSql(data.bind(text, flavour));
+        DUCKDB.sql(data.bind(text, flavour));
       } catch (error) {
         if (!(error instanceof AssayError)) throw error;
       }

@@ -20,10 +20,10 @@ import { quoteName } from '../../src/expression/sql-text.ts';
 import type { Flavour } from '../../src/expression/syntax.ts';
 import { formatPeriod, formatTime } from '../../src/expression/time.ts';
 import { toClosure } from '../../src/expression/to-closure.ts';
-import { toSql } from '../../src/expression/to-sql.ts';
 import type { Expression, Field } from '../../src/expression/tree.ts';
 import { TIME, type Type, type Value } from '../../src/expression/types.ts';
 import { typedColumns } from '../../src/sources/duckdb/columns.ts';
+import { DUCKDB } from '../../src/sources/duckdb/dialect.ts';
 import { Session } from '../../src/sources/duckdb/session.ts';
 
 /** A column's stored type, and its values as SQL. */
@@ -44,7 +44,7 @@ export class Fixture {
     let close: () => Promise<void>;
     beforeAll(async () => {
       const instance = await DuckDBInstance.create(':memory:', { memory_limit: '1GB' });
-      this.session = new Session(Promise.resolve(instance), tmpdir(), undefined);
+      this.session = new Session(Promise.resolve(instance), { folder: tmpdir() });
       close = () => this.session.close().finally(() => instance.closeSync());
       await this.#load(columns, rowCount);
     });
@@ -67,7 +67,7 @@ export class Fixture {
   /** The SQL back end's answers for the rows at these positions. Throws if they are not of the expression's type. */
   async query(expression: Expression, positions?: readonly number[]): Promise<Value[]> {
     const filter = positions ? `where list_contains([${positions.join(', ')}], rowid)` : '';
-    const result = await this.session.run(`select ${toSql(expression)} from ${this.table} ${filter}`);
+    const result = await this.session.run(`select ${DUCKDB.sql(expression)} from ${this.table} ${filter}`);
     return (await result.getRows()).map(([cell = null]) => toValue(cell, result.columnType(0), expression.type));
   }
 
@@ -89,7 +89,7 @@ export class Fixture {
     });
     const stored = await this.session.store(selects.join(' union all '));
     const typed = typedColumns(await this.session.describe(stored), { mayHaveCollations: false });
-    this.table = await this.session.store(`select ${typed.selectList} from ${stored} as stored`);
+    this.table = await this.session.store(`select ${typed.selectList} from ${stored} as stored_rows`);
     this.rows = selects.map(() => ({}));
     // A record's members are left out as columns, so that expressions reach them through the record.
     for (const { name, type, ref, read } of typed.columns.filter((column) => column.name in columns)) {

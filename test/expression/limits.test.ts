@@ -4,7 +4,7 @@ import { ExpressionError } from '../../src/expression/errors.ts';
 import { literal } from '../../src/expression/literals.ts';
 import { MAX_DEPTH, MAX_LENGTH } from '../../src/expression/parse.ts';
 import type { Flavour } from '../../src/expression/syntax.ts';
-import { toSql } from '../../src/expression/to-sql.ts';
+import { DUCKDB } from '../../src/sources/duckdb/dialect.ts';
 import { Fixture } from './harness.ts';
 
 const data = new Fixture({
@@ -59,7 +59,7 @@ describe('depth', () => {
 
   test.each(deepest)('%s grows in step with its depth, up to the limit', async (form, core, answer, flavour) => {
     const text = nested(form, core, MAX_DEPTH);
-    expect(toSql(data.bind(text, flavour)).length).toBeLessThan(MAX_DEPTH * 1500);
+    expect(DUCKDB.sql(data.bind(text, flavour)).length).toBeLessThan(MAX_DEPTH * 1500);
     expect(await data.answer(nested(form, core, 20), flavour)).toBe(answer);
     expect(() => data.bind(nested(form, core, MAX_DEPTH + 1), flavour)).toThrow('nested more than 100 deep');
   });
@@ -104,7 +104,7 @@ describe('width', () => {
 
   test('a list of texts too long for one pattern', async () => {
     const texts = Array.from({ length: 20_000 }, (_, i) => `${['😀', '\uffff', "'", '.'][i % 4]}${i}`);
-    const sql = toSql(call('in', data.bind('s'), ...[...texts, 'x'.repeat(30_000)].map((text) => literal(text))));
+    const sql = DUCKDB.sql(call('in', data.bind('s'), ...[...texts, 'x'.repeat(30_000)].map((text) => literal(text))));
     const values = `select unnest([chr(128512), chr(65535), '''', '.']) || i as c2 from range(20000) as t(i)`;
     expect(await data.session.query(`select count(*) from (${values}) where ${sql}`)).toEqual([[20_000n]]);
   });

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
-import { withEngine } from '../../src/sources/duckdb/engine.ts';
+import { withEngine } from '../../src/sources/engine.ts';
 
 export const folder = mkdtempSync(path.join(tmpdir(), 'assay-profile-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -22,6 +22,6 @@ export function table(rows: number, columns: Record<string, (i: number) => unkno
 /** Runs statements in which `$file` is the path that it returns. */
 export async function made(name: string, sql: string): Promise<string> {
   const file = path.join(folder, name);
-  await withEngine({}, (engine) => engine.withSession((session) => session.run(sql.replace('$file', `'${file}'`))));
+  await withEngine({}, (engine) => engine.withSources(({ local }) => local.run(sql.replace('$file', `'${file}'`))));
   return file;
 }

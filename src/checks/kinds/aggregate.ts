@@ -6,13 +6,14 @@ import { comparable } from '../../expression/overloads.ts';
 import { formatTime } from '../../expression/time.ts';
 import type { Expression, Literal } from '../../expression/tree.ts';
 import { FLOAT, TIME, type Type } from '../../expression/types.ts';
+import type { QueryDialect } from '../../sources/dialect.ts';
 import { reportNumber } from '../../sources/reported.ts';
 import type { Reported } from '../results.ts';
 import { choice, columns, optional, positiveNumber } from '../suite/options.ts';
-import { defineKind } from './definition.ts';
-import { orSkipped } from './shared/keys.ts';
+import { defineKind, type Measure, type Operand } from './definition.ts';
+import { orSkipped, refsOf } from './shared/keys.ts';
 import { countRangeFault, describeRange, isInRange, rangeFault, rangeOptions } from './shared/ranges.ts';
-import { asNumber, percentileSql } from './shared/statistics.ts';
+import { asNumber, percentiles, stddevSql } from './shared/statistics.ts';
 
 const FUNCTIONS = ['min', 'max', 'sum', 'mean', 'median', 'stddev', 'percentile', 'distinct'] as const;
 type Statistic = { function: (typeof FUNCTIONS)[number]; percentile?: Big };
@@ -59,12 +60,10 @@ export const aggregate = defineKind({
           : asNumber(stored);
     return {
       holds: orSkipped(call('exists', input)),
-      inputs: [input],
-      aggregates: ([x = '']) => aggregatesFor(options, x, input.type),
+      inputs: [options.function === 'distinct' ? table.dialect.keyFor(input) : input],
+      ...measuring(options, input.type, table.dialect),
       judge({ values: [text, count] }) {
-        const measured = text
-          ? read(text, count, options.function === 'distinct' ? limit.type : input.type)
-          : undefined;
+        const measured = read(options, text, count, input.type);
         if (!measured) return { passed: false, value: null, message: `there is no ${nameOf(options)}` };
         const passed = isInRange(measured.exact, options);
         if (table.isMasked(column) && options.function !== 'distinct')
@@ -76,43 +75,60 @@ export const aggregate = defineKind({
 });
 
 /** The value, and for a mean the count to divide it by. */
-function aggregatesFor({ function: name, percentile }: Statistic, x: string, type: Type): string[] {
-  // A compensated sum does not drift with the order of rows, but makes NaN of infinity.
-  const sum = type.kind === 'float' ? `case when isfinite(fsum(${x})) then fsum(${x}) else sum(${x}) end` : `sum(${x})`;
+function measuring(
+  { function: name, percentile }: Statistic,
+  type: Type,
+  dialect: QueryDialect,
+): Pick<Measure, 'aggregates' | 'summary'> {
+  const inFocus = (passed: string): string => `${passed} as summarised where focus`;
   switch (name) {
     case 'min':
     case 'max':
-      return [type === TIME ? `epoch_us(${name}(${x}))` : `${name}(${x})`];
+      return { aggregates: ([x]) => [type === TIME ? dialect.microsOf(`${name}(${x})`) : `${name}(${x})`] };
     case 'sum':
-      return [sum];
+      return { aggregates: ([x = '']) => [dialect.sum(x, type)] };
     case 'mean':
-      return [sum, `count(${x})`];
+      return { aggregates: ([x = '']) => [dialect.sum(x, type), `count(${x})`] };
+    case 'stddev':
+      return { aggregates: ([ref = '']) => [stddevSql({ ref, type }, dialect)] };
     case 'median':
     case 'percentile':
-      return [percentileSql(x, type, (percentile ?? new Big(50)).times(0.01).toFixed())];
-    case 'stddev':
-      return [
-        type.kind === 'float'
-          ? `case when bool_and(isfinite(${x})) then stddev_samp(case when isfinite(${x}) then ${x} end) end`
-          : `stddev_samp(${x})`,
-      ];
+      return {
+        summary({ passed, inputs: [number], groups }) {
+          const { from, at } = percentiles(inFocus(passed), number as Operand, groups, dialect);
+          return { from, aggregates: [at((percentile ?? new Big(50)).times(0.01).toFixed())] };
+        },
+      };
+    // In the shared scan, count(distinct) would keep some engines to one core.
     case 'distinct':
-      return [`count(distinct ${x})`];
+      return {
+        summary: ({ passed, inputs, groups }) => ({
+          from: `(select distinct ${refsOf([...groups, ...inputs]).join(', ')} from ${inFocus(passed)}) as different`,
+          aggregates: ['count(*)'],
+        }),
+      };
   }
 }
+
+/** Engines compute a standard deviation in different orders, and agree on this many digits. */
+const STDDEV_DIGITS = 12;
 
 /** Enough places that rounding a mean cannot change how it compares with a bound. */
 const MEAN_PLACES = 18;
 
 function read(
-  text: string,
+  { function: name }: Statistic,
+  text: string | null | undefined,
   count: string | null | undefined,
   type: Type,
 ): { exact: Literal; value: Reported } | undefined {
+  if (name === 'distinct') return { exact: literal(Number(text ?? 0)), value: Number(text ?? 0) };
+  if (!text) return undefined;
   if (type === TIME) return { exact: typedLiteral(TIME, BigInt(text)), value: formatTime(BigInt(text)) };
   const number = parseDecimal(text);
-  if (!number || type.kind === 'float') {
-    const float = Number(text.replace('inf', 'Infinity')) / Number(count ?? 1);
+  if (!number || type.kind === 'float' || name === 'stddev') {
+    const unrounded = Number(text.replace(/inf$/, 'Infinity')) / Number(count ?? 1);
+    const float = name === 'stddev' ? Number(unrounded.toPrecision(STDDEV_DIGITS)) : unrounded;
     return Number.isNaN(float)
       ? undefined
       : { exact: typedLiteral(FLOAT, float), value: Number.isFinite(float) ? float : String(float) };

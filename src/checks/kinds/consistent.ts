@@ -1,10 +1,9 @@
 import { call } from '../../expression/call.ts';
 import { printed } from '../../expression/overloads.ts';
-import { toSql } from '../../expression/to-sql.ts';
-import { printSql, report } from '../../sources/reported.ts';
+import { report } from '../../sources/reported.ts';
 import { columns } from '../suite/options.ts';
-import { defineKind } from './definition.ts';
-import { anyPresent, orSkipped, sameColumns } from './shared/keys.ts';
+import { defineKind, type Operand } from './definition.ts';
+import { anyPresent, groupBy, orSkipped, refsOf, sameColumns } from './shared/keys.ts';
 import { noteNearMiss } from './shared/near-misses.ts';
 
 export const consistent = defineKind({
@@ -20,29 +19,36 @@ export const consistent = defineKind({
     const column = table.column(name);
     const value = table.identity(column);
     const keys = per.map((part) => table.identity(table.column(part)));
+    const { dialect } = table;
+    const compared = dialect.keyFor(value);
     return {
       holds: orSkipped(call('and', call('exists', value), anyPresent(keys))),
-      inputs: [value, ...keys],
-      compare({ passed, inputs: [x, ...rest], groups }) {
+      inputs: [compared, value, ...keys.map((key) => dialect.keyFor(key))],
+      compare({ passed, inputs, groups }) {
+        const [x, shown, ...rest] = inputs as [Operand, Operand, ...Operand[]];
         const owner = [...groups, ...rest];
-        const listed = owner.join(', ');
+        const listed = refsOf(owner).join(', ');
+        const ordered = x.type.kind === 'boolean' ? `case when ${x.ref} then 1 else 0 end` : x.ref;
+        // Most groups agree, and are dropped by this cheap first step.
+        const mixed = `(select ${listed} from ${passed} as member ${groupBy(owner)} having min(${ordered}) <> max(${ordered}))`;
+        const parts = [...owner, x].map(({ ref }) => `variant.${ref}`).join(', ');
+        const counted = `(select ${parts}, ${compared === value ? x.ref : `min(${shown.ref})`} as usual, count(*) as times
+          from ${passed} as variant join ${mixed} as mixed on ${sameColumns('variant', 'mixed', owner, dialect)} group by ${parts})`;
+        const byFrequency = `over (partition by ${listed} order by times desc)`;
+        const modes = `(select * from (
+            select counted.*, row_number() ${byFrequency} as place, times = lead(times) ${byFrequency} as is_tie from ${counted} as counted
+          ) as placed where place = 1)`;
         const usual = value.asTyped
-          ? toSql(printed({ ...value, asTyped: undefined, ref: 'usual' }))
-          : printSql({ ...column, ref: 'usual' });
+          ? dialect.sql(printed({ ...value, asTyped: undefined, ref: 'usual' }))
+          : dialect.print(table.printableIdentity(column, 'usual'));
         return {
-          // Most groups agree, and are dropped by the cheap first step.
-          from: `${passed} as r join (
-              select ${listed}, arg_max(${x}, times) as usual, max(times, 2)[1] = max(times, 2)[2] as is_tie
-              from (
-                select ${listed}, ${x}, count(*) as times from ${passed} as member
-                semi join (select ${listed} from ${passed} group by all having min(${x}) <> max(${x})) as mixed
-                on ${sameColumns('member', 'mixed', owner)} group by all)
-              group by all) as modes
-            on ${sameColumns('r', 'modes', owner)} where is_tie or r.${x} <> usual`,
-          note: `case when is_tie then 'no value is the commonest in its group' end`,
-          suggestion: table.isMasked(column)
-            ? undefined
-            : { sql: `case when not is_tie then ${usual} end`, report: (text) => report(text, column) },
+          from: `${passed} as r join ${dialect.lookup(modes)} as modes on ${sameColumns('r', 'modes', owner, dialect)}
+            where is_tie or r.${x.ref} <> modes.${x.ref}`,
+          details: [`case when not is_tie then ${table.isMasked(column) ? "''" : usual} end`],
+          describe([text = null]) {
+            if (text === null) return { note: 'no value is the commonest in its group' };
+            return table.isMasked(column) ? {} : { suggestion: report(text, column) };
+          },
         };
       },
       explain(sample) {

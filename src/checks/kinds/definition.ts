@@ -1,7 +1,8 @@
 import type * as z from 'zod/mini';
 import type { Expression, Field } from '../../expression/tree.ts';
-import type { Dataset } from '../../sources/dataset.ts';
-import type { Session } from '../../sources/duckdb/session.ts';
+import type { Database } from '../../sources/database.ts';
+import type { Column, Dataset } from '../../sources/dataset.ts';
+import type { QueryDialect } from '../../sources/dialect.ts';
 import type { Table } from '../../sources/table.ts';
 import type { Breach, Reported } from '../results.ts';
 import type { DatasetReference } from '../suite/options.ts';
@@ -38,7 +39,6 @@ export function defineKind<const Name extends string, Shape extends z.core.$ZodS
 }
 
 export interface CheckContext {
-  readonly session: Session;
   readonly table: Table;
   /** The suite's `key`. */
   readonly key: readonly string[];
@@ -50,8 +50,16 @@ export interface CheckContext {
   field(column: string): Field;
   condition(text: string, table?: Table): Expression;
   open(reference: DatasetReference): Promise<Table>;
-  /** A relation of another table's values, as columns `i0`, `i1` and so on. It refuses a file with malformed lines. */
-  select(table: Table, values: readonly Expression[]): Promise<string>;
+  /** Where this table's rows can be set against the other's: in the database that has both, or else locally. */
+  meet(other: Table): Meeting;
+}
+
+export interface Meeting {
+  readonly database: Database;
+  /** A column of either table, of a type in which its values get there exactly. */
+  field(owner: Table, column: Column, field?: Field): Promise<Field>;
+  /** A relation there of the other table's values, as `i0`, `i1` and so on. It refuses a file with malformed lines. */
+  select(values: readonly Expression[], where?: Expression): Promise<string>;
 }
 
 /**
@@ -67,12 +75,16 @@ export interface Measure {
   readonly needs?: readonly Expression[];
   /** Values of each row that `compare` and `aggregates` are given. */
   readonly inputs?: readonly Expression[];
+  /** Where `compare` and `strays` must run. Default: where the dataset is. */
+  readonly comparesIn?: Database;
   /** Finds further breaches among the rows that passed `holds`, by comparing them with other rows. */
   compare?(rows: Rows): Comparison | Promise<Comparison>;
   /** Finds breaches that are not rows of the dataset. Their first columns are the groups. */
   strays?(rows: Rows): Promise<Strays>;
   /** SQL aggregates of the inputs, whose values `judge` is given as text. */
   aggregates?(inputs: readonly string[]): string[];
+  /** In place of `aggregates`, for those that need a query of their own: a FROM clause that keeps the groups, and them. */
+  summary?(rows: Rows): { from: string; aggregates: string[] };
   /** A dataset check's verdict, on all its rows or on one group. */
   judge?(observed: { rows: number; values: readonly (string | null)[] }): Verdict;
   /** For a dataset check that measures by a query of its own: the verdict on each group. */
@@ -81,24 +93,33 @@ export interface Measure {
   explain?(sample: readonly Breach[]): void | Promise<void>;
 }
 
-/** The rows of a check. Both relations have the columns in `inputs` and `groups`. */
+/** The rows of a check. Its relations have the columns in `inputs` and `groups`, and need an alias. */
 export interface Rows {
-  /** Those inside `where` that passed `holds`. */
+  readonly dialect: QueryDialect;
+  /** Those inside `where` that passed `holds`. They also have `focus`, and what the runner needs to show them. */
   readonly passed: string;
+  /** Whether the run is about only the rows with `focus`. The others still serve for comparison. */
+  readonly isFocused: boolean;
+  /** Whether `passed` has `pos`, a number for each row. */
+  readonly isNumbered: boolean;
   /** Every row of the dataset. */
   readonly all: string;
-  readonly inputs: readonly string[];
-  readonly groups: readonly string[];
+  /** They are `i0`, `i1` and so on. */
+  readonly inputs: readonly Operand[];
+  readonly groups: readonly Operand[];
   /** A relation of the rows in `passed`, read afresh: these values as `i0`, `i1` and so on, and the groups. */
   reread(values: readonly Expression[]): string;
 }
 
+/** A column of a relation. */
+export type Operand = Pick<Field, 'ref' | 'type'>;
+
 export interface Comparison {
   /** A FROM clause, with any WHERE, in which `r` ranges over the breaching rows of `Rows.passed`, each once. */
   readonly from: string;
-  /** SQL for text. */
-  readonly note?: string;
-  readonly suggestion?: { sql: string; report(text: string): Reported };
+  /** SQL for values that `describe` is given as text, for each sampled breach. */
+  readonly details?: readonly string[];
+  describe?(details: readonly (string | null)[]): Pick<Breach, 'note' | 'suggestion'>;
 }
 
 export interface Strays {

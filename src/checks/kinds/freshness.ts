@@ -21,7 +21,7 @@ export const freshness = defineKind({
     return {
       holds: orSkipped(call('exists', time)),
       inputs: [time],
-      aggregates: ([x]) => [`epoch_us(max(${x}))`, `max(${x})`],
+      aggregates: ([x]) => [table.dialect.microsOf(`max(${x})`), `max(${x})`],
       judge({ values: [newest, printed] }) {
         if (!newest)
           return { passed: false, value: null, message: printed ? `the newest is ${printed}` : 'there is no value' };

@@ -1,5 +1,5 @@
 import { AssayError } from '../../expression/errors.ts';
-import { printSql, report } from '../../sources/reported.ts';
+import { report } from '../../sources/reported.ts';
 import { defineKind } from './definition.ts';
 import { prepareQuery, userSqlOptions } from './shared/user-sql.ts';
 
@@ -8,7 +8,9 @@ export const healthSql = defineKind({
   breach: 'dataset',
   description:
     'A query returns one row, and passes when its `health` column is true. The row is the value. Its tables are as for `sql`.',
-  examples: ['health_sql: select count(distinct country) as countries, countries >= 2 as health from dataset'],
+  examples: [
+    'health_sql: select count(distinct country) as countries, count(distinct country) >= 2 as health from dataset',
+  ],
   options: () =>
     userSqlOptions('One SELECT statement that returns one row, with a true or false column named `health`.'),
   shorthand: 'query',
@@ -18,24 +20,27 @@ export const healthSql = defineKind({
     return {
       needs,
       async probe(rows) {
-        const result = await run(rows);
+        const result = await run(rows, { health: { type: 'boolean' } });
+        const { database, dialect } = context.table;
         const listed = result.columns.filter(({ isHidden }) => !isHidden);
         const [groups, columns] = [listed.slice(0, rows.groups.length), listed.slice(rows.groups.length)];
         const health = columns.find(({ name }) => name.toLowerCase() === 'health');
         if (health?.type.kind !== 'boolean')
           throw new AssayError('the query must return a true or false column named "health"');
 
-        const inGroup = groups.map(({ ref }) => ref).join(', ');
-        const [[most, total] = []] = await context.session.query(
-          `select max(n), sum(n) from (select count(*) as n from ${result.rows} ${inGroup && `group by ${inGroup}`})`,
-        );
-        if (Number(most) > 1 || (!inGroup && Number(total) === 0))
-          throw new AssayError(`the query must return one row, not ${most}`);
+        const found = new Map<string, (string | null)[]>();
+        const query = `select ${listed.map((column) => dialect.print(column)).join(', ')} from ${result.rows} as result`;
+        for await (const batch of database.stream<(string | null)[]>(groups.length > 0 ? query : `${query} limit 2`)) {
+          for (const cells of batch) {
+            const group = JSON.stringify(cells.slice(0, groups.length));
+            if (found.has(group)) throw new AssayError('the query must return one row, not several');
+            found.set(group, cells);
+          }
+        }
+        if (groups.length === 0 && found.size === 0 && !database.isRehearsal)
+          throw new AssayError('the query must return one row, not none');
 
-        const found = await context.session.query<(string | null)[]>(
-          `select ${listed.map(printSql).join(', ')} from ${result.rows}`,
-        );
-        return found.map((cells) => {
+        return [...found.values()].map((cells) => {
           const entries = columns.map(
             (column, i) => [column.name, report(cells[groups.length + i] ?? null, column)] as const,
           );

@@ -1,10 +1,10 @@
 import { call } from '../../expression/call.ts';
 import { literal } from '../../expression/literals.ts';
-import { toSql } from '../../expression/to-sql.ts';
+import { FLOAT } from '../../expression/types.ts';
 import { choice, columns, optional, positiveNumber } from '../suite/options.ts';
-import { defineKind } from './definition.ts';
-import { orSkipped, sameColumns } from './shared/keys.ts';
-import { asNumber, percentileSql } from './shared/statistics.ts';
+import { defineKind, type Operand } from './definition.ts';
+import { groupBy, orSkipped, refsOf, sameColumns } from './shared/keys.ts';
+import { asNumber, isFiniteSql, percentiles, stddevSql } from './shared/statistics.ts';
 
 const DEFAULT_FACTORS = { iqr: 1.5, zscore: 3 };
 
@@ -33,24 +33,26 @@ export const outliers = defineKind({
     return {
       holds: orSkipped(call('exists', value)),
       inputs: [value],
-      compare({ passed, inputs: [x = ''], groups }) {
-        const quartile = (fraction: string): string => percentileSql(x, value.type, fraction);
-        const [low, high, spread] =
+      compare({ dialect, passed, inputs, groups }) {
+        const x = inputs[0] as Operand;
+        const isBounded = isFiniteSql(x, dialect);
+        const bounded = `${passed} as bounded where ${isBounded}`;
+        const quartiles = percentiles(bounded, x, groups, dialect);
+        const mean = `avg(${dialect.cast(x.ref, FLOAT)})`;
+        const [from, low, high, spread] =
           method === 'iqr'
-            ? [quartile('0.25'), quartile('0.75'), 'high - low']
-            : [`avg(${x})`, `avg(${x})`, `stddev_samp(${x})`];
-        const isBounded = value.type.kind === 'float' ? `isfinite(${x})` : 'true';
-        const reach = `${toSql(literal(factor))} * spread`;
-        const shown = (fence: string): string => `printf('%.10g', cast(${fence} as double))`;
+            ? [quartiles.from, `${quartiles.at('0.25')} as low`, `${quartiles.at('0.75')} as high`, '(high - low)']
+            : [bounded, `${mean} as low`, `${mean} as high, ${stddevSql(x, dialect)} as spread`, 'spread'];
+        const reach = `${dialect.sql(literal(factor))} * ${spread}`;
         return {
-          from: `${passed} as r left join (
-              select ${[...groups, `${low} as low`, `${high} as high`, `${spread} as spread`].join(', ')}
-              from ${passed} where ${isBounded} ${groups.length > 0 ? `group by ${groups.join(', ')}` : ''}) as fences
-            on ${sameColumns('r', 'fences', groups)}
-            where not ${isBounded} or (${method === 'iqr' ? 'true' : 'spread > 0'} and ${x} not between low - ${reach} and high + ${reach})`,
-          note: table.isMasked(table.column(column[0]))
-            ? undefined
-            : `'outside ' || ${shown(`low - ${reach}`)} || ' to ' || ${shown(`high + ${reach}`)}`,
+          from: `${passed} as r left join (select ${[...refsOf(groups), low, high].join(', ')} from ${from} ${groupBy(groups)}) as fences
+            on ${sameColumns('r', 'fences', groups, dialect)}
+            where not ${isBounded} or (${method === 'iqr' ? 'true' : 'spread > 0'} and ${x.ref} not between low - ${reach} and high + ${reach})`,
+          details: table.isMasked(table.column(column[0])) ? [] : [`low - ${reach}`, `high + ${reach}`],
+          describe: (fences) =>
+            fences[0]
+              ? { note: `outside ${fences.map((fence) => Number(Number(fence).toPrecision(10))).join(' to ')}` }
+              : {},
         };
       },
     };

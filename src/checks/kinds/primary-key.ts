@@ -1,7 +1,7 @@
 import { call } from '../../expression/call.ts';
 import { columns } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { duplicates } from './shared/keys.ts';
+import { duplicates } from './shared/duplicates.ts';
 
 export const primaryKey = defineKind({
   name: 'primary_key',

@@ -1,18 +1,16 @@
-import { call, convertedPair } from '../../expression/call.ts';
+import { convertedPair } from '../../expression/call.ts';
 import { AssayError } from '../../expression/errors.ts';
-import { literal } from '../../expression/literals.ts';
-import { comparable, printed } from '../../expression/overloads.ts';
-import { quoteName } from '../../expression/sql-text.ts';
-import { toSql } from '../../expression/to-sql.ts';
+import { comparable } from '../../expression/overloads.ts';
 import type { Expression, Field } from '../../expression/tree.ts';
-import { familyOf } from '../../expression/types.ts';
 import { labelOf } from '../../sources/dataset.ts';
-import { openQuery } from '../../sources/duckdb/tables.ts';
-import { type Allowance, allowance, columnPairs, datasetReference, expression, optional } from '../suite/options.ts';
+import type { Table } from '../../sources/table.ts';
+import { allowance, columnPairs, datasetReference, expression, optional } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { allPresent, orSkipped } from './shared/keys.ts';
-import { folded } from './shared/near-misses.ts';
+import { differenceSql, type Pair, unevenKeys } from './shared/differences.ts';
+import { allPresent, equalColumns, orSkipped, refsOf } from './shared/keys.ts';
 import { scopeOf } from './shared/scope.ts';
+
+type Names = readonly [here: string, there: string];
 
 export const reconcile = defineKind({
   name: 'reconcile',
@@ -29,138 +27,98 @@ export const reconcile = defineKind({
   }),
   subject: ({ to }) => labelOf(to),
   expected: ({ to }) => `rows agree with ${labelOf(to)}`,
-  async measure(options, { table, open, select, condition, session, key: suiteKey }) {
+  async measure(options, { table, open, meet, condition, key: suiteKey }) {
     const other = await open(options.to);
-    const keyNames = options.key ?? suiteKey.map((name) => [name, name] as const);
-    if (keyNames.length === 0) throw new AssayError('reconcile needs a key, its own or the suite’s');
-    const keyColumns = keyNames.map(([here]) => table.column(here));
-    const shared = () => {
-      other.allColumns();
-      return table
-        .allColumns()
-        .flatMap(({ name }) =>
-          other.findColumn(name) && !keyColumns.includes(table.column(name)) ? [[name, name] as const] : [],
-        );
+    const { database, field, select } = meet(other);
+    const { dialect } = database;
+    const fieldsFor = async (all: readonly Names[]): Promise<Pair[]> => {
+      const pairs: Pair[] = [];
+      for (const [here, there] of all)
+        pairs.push([await field(table, table.column(here)), await field(other, other.column(there))]);
+      return pairs;
     };
-    const fieldsFor = ([here, there]: readonly [string, string]): [Field, Field] => [
-      table.field(table.column(here)),
-      other.field(other.column(there)),
-    ];
+    const keyNames = options.key ?? suiteKey.map((name): Names => [name, name]);
+    if (keyNames.length === 0) throw new AssayError('reconcile needs a key, its own or the suite’s');
+    const keyFields = await fieldsFor(keyNames);
+    const columnFields = await fieldsFor(options.column ?? sharedColumns(table, other, keyNames));
+    const isMasked = ([here, there]: Pair): boolean => table.isMasked(here) || other.isMasked(there);
 
-    // Each side's values line up: the keys, then for each column the value as stored and the value to compare.
-    const keys = keyNames.map((names) => comparable(fieldsFor(names)));
-    const compared = (options.column ?? shared()).map(fieldsFor);
-    if (compared.length === 0 && [table, other].every(({ columns }) => columns.length > keys.length)) {
-      throw new AssayError(`the datasets share no column but the key. Pair them, as in "column: {here: there}"`);
-    }
-    const isMasked = ([here, there]: readonly [Field, Field]): boolean => table.isMasked(here) || other.isMasked(there);
-    const slots = [
-      ...keys,
-      ...compared.flatMap((pair) => [
-        pair.map((field) => field.asTyped ?? field),
-        convertedPair(...pair) ?? comparable(pair),
-      ]),
-    ];
-    const [ours, theirs] = [0, 1].map((side) => slots.map((pair) => pair[side])) as [Expression[], Expression[]];
-    const filter = scopeOf(options.to_where === undefined ? [] : [condition(options.to_where, other)]) ?? literal(true);
-    const there = (i: number): Field => ({
-      kind: 'field',
-      name: '',
-      type: (theirs[i] as Expression).type,
-      ref: `t.i${i}`,
-    });
-    const joined = (inputs: readonly string[]): string => keys.map((_, i) => `r.${inputs[i]} = t.i${i}`).join(' and ');
-    const label = other.label;
+    const [ours, theirs]: [Expression[], Expression[]] = [[], []];
+    /** Has each side supply its value, and gives the two as they are named in the join of `r` with `t`. */
+    const lineUp = (values: readonly Expression[]): Pair => {
+      const [here, there] = values as [Expression, Expression];
+      const ref = `i${ours.push(here) - 1}`;
+      theirs.push(there);
+      const named = (side: string, { type }: Expression): Field => ({
+        kind: 'field',
+        name: '',
+        type,
+        ref: `${side}.${ref}`,
+      });
+      return [named('r', here), named('t', there)];
+    };
+    const asStored = (side: Field): Field => side.asTyped ?? side;
+    const keys = keyFields.map((pair) => comparable(pair));
+    for (const pair of keys) lineUp(pair.map((side) => dialect.keyFor(side)));
+    const compared = columnFields.map((pair) => ({
+      name: pair[0].name,
+      isMasked: isMasked(pair),
+      stored: lineUp(pair.map(asStored)),
+      values: lineUp(convertedPair(...pair) ?? comparable(pair)),
+    }));
+    const shownKeys = keyFields.map(([{ name }, there]) => ({ name, ref: `t.i${theirs.push(asStored(there)) - 1}` }));
+    const filter = scopeOf(options.to_where === undefined ? [] : [condition(options.to_where, other)]);
     let counterparts = '';
 
     return {
-      holds: orSkipped(allPresent(ours.slice(0, keys.length))),
+      holds: orSkipped(allPresent(keys.map(([here]) => here as Expression))),
       inputs: ours,
-      async compare({ passed, inputs }) {
-        const typedKeys = keyNames.map((names) => fieldsFor(names)[1]).map((field) => field.asTyped ?? field);
-        const relation = await select(other, [...theirs, ...typedKeys, filter]);
-        counterparts = `(select * from ${relation} where i${theirs.length + keys.length})`;
-        const here = (i: number): Field => ({ ...there(i), type: (ours[i] as Expression).type, ref: `r.${inputs[i]}` });
-        const differences = compared.map((pair, n) => {
-          const at = keys.length + 2 * n;
-          const sides = { stored: [here(at), there(at)], values: [here(at + 1), there(at + 1)] } as const;
-          return toSql(
-            call('if', differs(sides, options.tolerance), describeDifference(pair[0].name, sides, isMasked(pair))),
-          );
-        });
-        const note = `case when t.i0 is null then ${toSql(literal(`not in ${label}`))} else concat_ws('; ', ${[...differences, 'uneven.note'].join(', ')}) end`;
-        const uneven = unevenKeys(passed, counterparts, inputs.slice(0, keys.length));
+      comparesIn: database,
+      async compare({ passed, inputs, isNumbered }) {
+        counterparts = await select(theirs, filter);
+        const key = inputs.slice(0, keys.length);
+        const numbered = `(select judged.*${isNumbered ? '' : ', row_number() over () as pos'} from ${passed} as judged where focus)`;
+        const difference = `case when t.i0 is null then ${dialect.quoteText(`not in ${other.label}`)}
+          else ${differenceSql(compared, options.tolerance, 'uneven.note', dialect)} end`;
+        const differing = `(select r.*, ${difference} as difference from ${numbered} as r
+          left join ${dialect.lookup(counterparts)} as t on ${equalColumns('r', 't', key)}
+          left join ${unevenKeys(passed, counterparts, key, dialect)} as uneven on ${equalColumns('r', 'uneven', key)})`;
         return {
           // A key that the other dataset repeats still makes one breach.
-          from: `(select distinct on (pos) * from (select r.*, ${note} as difference from ${passed} as r left join ${counterparts} as t on ${joined(inputs)} left join ${uneven} as uneven on ${joined(inputs).replaceAll('t.', 'uneven.')}) where difference <> '') as r`,
-          note: 'r.difference',
+          from: `(select differing.*, row_number() over (partition by pos order by difference) as nth
+            from ${differing} as differing where difference <> '') as r where nth = 1`,
+          details: ['r.difference'],
+          describe: ([note]) => ({ note: note ?? undefined }),
         };
       },
-      async strays({ all, inputs, groups }) {
-        const typedKeys = keyColumns.map(({ name }, i) => ({ name, ref: `t.i${theirs.length + i}` }));
+      async strays({ all, inputs, groups, isNumbered }) {
+        const key = inputs.slice(0, keys.length);
         const listed = [
-          ...groups.map((group) => `null as ${group}`),
-          ...typedKeys.map(({ name, ref }) => `${ref} as ${quoteName(name)}`),
+          ...groups.map(({ ref }) => `null as ${ref}`),
+          ...shownKeys.map(({ name, ref }) => `${ref} as ${dialect.quoteName(name)}`),
         ];
-        const dataset = await openQuery(
-          session,
-          `(select ${listed.join(', ')} from ${counterparts} as t anti join ${all} as r on ${joined(inputs)}
-          where ${typedKeys.map(({ ref }) => `${ref} is not null`).join(' and ')} order by all)`,
-        );
+        const present = dialect.lookup(`(select ${refsOf(key).join(', ')} from ${all} as present)`);
+        const absent = dialect.antiJoin(`${counterparts} as t`, `${present} as r`, equalColumns('r', 't', key), 'r.i0');
+        const refs = shownKeys.map(({ ref }) => ref);
+        const order = isNumbered ? `order by ${refs.join(', ')}` : '';
+        const query = `(select ${listed.join(', ')} from ${absent} and ${refs.map((ref) => `${ref} is not null`).join(' and ')} ${order})`;
         return {
-          dataset,
+          dataset: await database.openQuery(query),
           areTested: true,
-          isMasked: keyNames.map(fieldsFor).some(isMasked),
-          note: `only in ${label}`,
+          isMasked: keyFields.some(isMasked),
+          note: `only in ${other.label}`,
         };
       },
     };
   },
 });
 
-/** The keys that both sides have, but not equally often, as after a load that ran twice. */
-function unevenKeys(ours: string, theirs: string, keys: readonly string[]): string {
-  const listed = keys.join(', ');
-  return `(select ${listed}, 'rows with this key: ' || sum(here) || ' here, ' || sum(1 - here) || ' there' as note
-    from (select ${listed}, 1 as here from ${ours} union all select ${listed}, 0 from ${theirs})
-    group by ${listed} having count(*) > 2 and min(here) < max(here) and 2 * sum(here) <> count(*))`;
-}
-
-/** One column on both sides. */
-interface Sides {
-  stored: readonly [Field, Field];
-  values: readonly [Field, Field];
-}
-
-function differs({ stored, values: [a, b] }: Sides, tolerance: Allowance | undefined): Expression {
-  let isEqual = call('=', a, b);
-  if (tolerance && familyOf(a.type.kind) === 'number') {
-    const allowed = tolerance.isPercentage
-      ? call('*', call('abs', b), literal(tolerance.amount.times(0.01)))
-      : literal(tolerance.amount);
-    isEqual = call('or', isEqual, call('<=', call('abs', call('-', a, b)), allowed));
-  }
-  // Where either side is missing or does not convert, only the same text, or none, agrees.
-  const areTexts = stored.every(({ type }) => type.kind === 'text');
-  const otherwise = areTexts ? call('differs', ...stored) : call('or', ...stored.map((side) => call('exists', side)));
-  return call('coalesce', call('not', isEqual), otherwise);
-}
-
-function describeDifference(name: string, { stored: [a, b] }: Sides, isMasked: boolean): Expression {
-  if (isMasked || ['other', 'duration'].includes(b.type.kind)) return literal(`${name} differs`);
-  const areTexts = a.type.kind === 'text' && b.type.kind === 'text';
-  const hint = areTexts
-    ? call(
-        'if',
-        call('=', folded(a), folded(b)),
-        literal(', which differs only by outer spaces, letter case or Unicode form'),
-      )
-    : literal(null);
-  return call(
-    'concat',
-    literal(`${name} is `),
-    call('coalesce', call('||', call('||', literal('"'), printed(b)), literal('"')), literal('missing')),
-    literal(' there'),
-    hint,
-  );
+/** The columns that both tables have, besides the key. */
+function sharedColumns(table: Table, other: Table, key: readonly Names[]): Names[] {
+  const keyColumns = key.map(([here]) => table.column(here));
+  other.wholeRow();
+  const shared = table.wholeRow().filter((column) => other.findColumn(column.name) && !keyColumns.includes(column));
+  if (shared.length === 0 && [table, other].every(({ columns }) => columns.length > key.length))
+    throw new AssayError(`the datasets share no column but the key. Pair them, as in "column: {here: there}"`);
+  return shared.map(({ name }) => [name, name]);
 }

@@ -1,12 +1,10 @@
-import { literal } from '../../expression/literals.ts';
 import { comparable } from '../../expression/overloads.ts';
-import { toSql } from '../../expression/to-sql.ts';
-import type { Expression } from '../../expression/tree.ts';
+import type { Expression, Field } from '../../expression/tree.ts';
 import { TEXT } from '../../expression/types.ts';
 import { labelOf } from '../../sources/dataset.ts';
 import { columns, datasetReference, optional } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { allPresent, orSkipped } from './shared/keys.ts';
+import { allPresent, equalColumns, orSkipped, refsOf } from './shared/keys.ts';
 import { fold, folded, noteNearMiss } from './shared/near-misses.ts';
 
 export const references = defineKind({
@@ -22,35 +20,47 @@ export const references = defineKind({
   }),
   refuse: ({ column, key = column }) => key.length !== column.length && 'column and key must list equally many columns',
   expected: ({ column, to, key = column }) => `${column.join(' and ')} is in ${labelOf(to)} as ${key.join(' and ')}`,
-  async measure({ column, to, key = column }, { field, table, open, select, session }) {
+  async measure({ column, to, key = column }, { table, open, meet }) {
     const other = await open(to);
-    const pairs = column.map((name, i) => comparable([field(name), other.field(other.column(key[i] as string))]));
+    const { database, field, select } = meet(other);
+    const { dialect } = database;
+    const pairs: Expression[][] = [];
+    for (const [i, name] of column.entries())
+      pairs.push(
+        comparable([await field(table, table.column(name)), await field(other, other.column(key[i] as string))]),
+      );
     const [ours, theirs] = [0, 1].map((side) => pairs.map((pair) => pair[side])) as [Expression[], Expression[]];
+    const keysFor = (values: readonly Expression[]): Expression[] => values.map((value) => dialect.keyFor(value));
     let parents = '';
     return {
       holds: orSkipped(allPresent(ours)),
-      inputs: ours,
+      inputs: keysFor(ours),
+      comparesIn: database,
       async compare({ passed, inputs }) {
-        parents = await select(other, theirs);
+        const keys = keysFor(theirs);
+        parents = await select(keys[0] === theirs[0] ? keys : [...keys, ...theirs]);
+        const lookup = dialect.lookup(`(select ${refsOf(inputs).join(', ')} from ${parents} as parents)`);
         return {
-          from: `${passed} as r anti join ${parents} as parent on ${inputs.map((input, i) => `r.${input} = parent.i${i}`).join(' and ')}`,
+          from: dialect.antiJoin(
+            `${passed} as r`,
+            `${lookup} as parent`,
+            equalColumns('r', 'parent', inputs),
+            'parent.i0',
+          ),
         };
       },
       async explain(sample) {
         const { name } = table.column(column[0]);
         const texts = sample.map(({ values }) => values[name]).filter((value) => typeof value === 'string');
-        if (
-          column.length > 1 ||
-          other.isMasked({ name: key[0] }) ||
-          theirs[0]?.type.kind !== 'text' ||
-          texts.length === 0
-        )
+        const [text] = theirs;
+        if (column.length > 1 || other.isMasked({ name: key[0] }) || text?.type.kind !== 'text' || texts.length === 0)
           return;
-        const parent = toSql(folded({ kind: 'field', name, type: TEXT, ref: 'i0' }));
-        const wanted = texts.map((text) => toSql(literal(fold(text))));
+        const parent: Field = { kind: 'field', name, type: TEXT, ref: dialect.keyFor(text) === text ? 'i0' : 'i1' };
         const near = new Map(
-          await session.query<[string, string]>(
-            `select ${parent}, min(i0) from ${parents} where ${parent} in (${wanted.join(', ')}) group by 1`,
+          await database.query<[string, string]>(
+            `select folded, min(${dialect.ranked(parent.ref, TEXT)})
+             from (select ${parent.ref}, ${dialect.sql(folded(parent, dialect))} as folded from ${parents} as parents) as tidied
+             where folded in (${texts.map(fold).map(dialect.quoteText).join(', ')}) group by folded`,
           ),
         );
         for (const breach of sample)

@@ -50,7 +50,7 @@ export const schema = defineKind({
       ? `the columns ${exact ? 'are exactly' : 'include'} the ${entriesOf(wanted).length} listed`
       : 'the forbidden columns are absent',
   measure(options, { table }) {
-    const actual = table.allColumns();
+    const actual = table.wholeRow();
     const wanted = entriesOf(options.columns).map(([name, type]) => ({ name, type, column: table.findColumn(name) }));
     const present = wanted.flatMap(({ column }) => column ?? []);
     const problems: string[] = [];
@@ -76,7 +76,7 @@ export const schema = defineKind({
       message: problems.join('; ') || `${actual.length} columns`,
     };
     return {
-      isAboutColumns: true,
+      isAboutColumns: typeTests.length > 0,
       holds: typeTests.length > 0 ? call('and', ...typeTests) : undefined,
       judge: () => verdict,
     };

@@ -5,7 +5,7 @@ export const sql = defineKind({
   name: 'sql',
   breach: 'row',
   description:
-    "A query in DuckDB's SQL returns the bad rows. The rows inside `where` are the table `dataset`; under `by` the query runs for each group. See [SQL on text files](files.md#sql-on-text-files).",
+    "A query returns the bad rows. It is in the source's own SQL, or for files in DuckDB's. The rows inside `where` are the table `dataset`; under `by` the query runs for each group. See [SQL on text files](files.md#sql-on-text-files).",
   examples: [
     'sql: select * from dataset where amount > 100 * quantity',
     'sql: {name: paid, with: {ledger: ledger.csv}, query: \'select order_id from dataset where order_id not in (select "order" from ledger)\'}',

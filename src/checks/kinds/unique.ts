@@ -1,7 +1,8 @@
 import { call } from '../../expression/call.ts';
 import { columns } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { duplicates, orSkipped } from './shared/keys.ts';
+import { duplicates } from './shared/duplicates.ts';
+import { orSkipped } from './shared/keys.ts';
 
 export const unique = defineKind({
   name: 'unique',

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { AssayError } from '../../expression/errors.ts';
 import type { DatasetLocation } from '../../sources/dataset.ts';
-import type { Engine } from '../../sources/duckdb/engine.ts';
+import type { Engine } from '../../sources/engine.ts';
 import { formatCountOf } from '../reporters/format.ts';
 import type { CheckResult } from '../results.ts';
 import { runSuites } from '../run/run.ts';
@@ -111,7 +111,7 @@ function sourceSetting(
 ): string | undefined {
   if (url === undefined || given === undefined) return undefined;
   if (given.startsWith('duckdb:')) return `duckdb:${relativeTo(suiteFolder, url.slice('duckdb:'.length))}`;
-  if (resolveSource(given, suiteFolder) !== url)
+  if (resolveSource(given, suiteFolder).url !== url)
     throw new AssayError(`the source "${given}" is another one in ${suiteFolder}, where the suite would be kept`);
   return given;
 }

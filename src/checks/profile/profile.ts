@@ -1,4 +1,4 @@
-import type { Engine } from '../../sources/duckdb/engine.ts';
+import type { Engine } from '../../sources/engine.ts';
 import type { ColumnFacts, Profile } from './facts.ts';
 import { withFacts } from './measure/dataset.ts';
 import { locate, type ProfileOptions } from './request.ts';

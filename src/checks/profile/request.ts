@@ -2,7 +2,7 @@ import type { DatasetLocation, ReadOptions } from '../../sources/dataset.ts';
 import type { OnProgress } from '../run/progress.ts';
 import { readOptions } from '../suite/options.ts';
 import { Problems } from '../suite/problems.ts';
-import { resolveSource } from '../suite/sources.ts';
+import { resolveSource, type Source } from '../suite/sources.ts';
 
 export interface ProfileOptions {
   /** A source named in the nearest `assay.yml`, or a URL such as `duckdb:shop.duckdb`. The dataset is then a table. */
@@ -20,5 +20,6 @@ export function locate(dataset: string, { source, read = {}, folder = '.' }: Pro
   const problems = new Problems(() => 'read settings');
   const validated = problems.validate(readOptions(), read, [], 'read');
   problems.throwIfAny();
-  return { dataset, folder, read: validated, source: source === undefined ? undefined : resolveSource(source, folder) };
+  const { url, mask } = source === undefined ? ({} as Partial<Source>) : resolveSource(source, folder);
+  return { dataset, folder, read: validated, source: url, mask };
 }

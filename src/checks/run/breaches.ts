@@ -1,26 +1,32 @@
-import { breachingRows } from './count.ts';
 import type { Measured } from './measure.ts';
-import type { Scan } from './scan.ts';
-
-/** Every row that breached any check. `hasFailed` says which. */
-export function breachedRows(scan: Scan, all: readonly Measured[]): string | undefined {
-  const parts = all.flatMap(({ plan, scan: own, tally, compared }, i) => [
-    ...(tally.breaches > 0 ? [`select pos, ${i} as failed from ${breachingRows(plan, own)}`] : []),
-    ...(compared?.count ? [`select pos, ${i} as failed from ${compared.table}`] : []),
-  ]);
-  if (parts.length === 0) return undefined;
-  // A bitmap for each 63 checks keeps the grouping small enough to spill.
-  const words = Array.from({ length: Math.ceil(all.length / 63) }, (_, word) => word);
-  const bitmaps = words.map(
-    (word) =>
-      `bit_or(case when failed // 63 = ${word} then cast(1 as bigint) << (failed % 63) else 0 end) as failed${word}`,
-  );
-  return `(select * from ${scan.numbered} join (select pos, ${bitmaps.join(', ')} from (${parts.join(' union all ')}) group by pos) using (pos))`;
-}
-
-/** SQL, on `breachedRows`, for whether the check at this index failed. */
-export function hasFailed(index: number): string {
-  return `(failed${Math.floor(index / 63)} >> ${index % 63}) & 1 = 1`;
-}
+import type { ScanRequest } from './scan.ts';
 
 export const breachCount = ({ tally, compared }: Measured): number => tally.breaches + (compared?.count ?? 0);
+
+/** Every row that breached any check, once. */
+export interface BreachedRows {
+  /** A local relation with the `listed` columns as `p0`, `p1` and so on. A local dataset's also has a row's place. */
+  readonly rows: string;
+  /** The checks that have breaches, each with SQL for whether a row is one. */
+  readonly checks: readonly { name: string; flag: string }[];
+}
+
+export async function breachedRows(request: ScanRequest, all: readonly Measured[]): Promise<BreachedRows | undefined> {
+  const failing = all.filter((one) => breachCount(one) > 0).map((one, i) => ({ ...one, flag: `f${i}` }));
+  const parts: string[] = [];
+  for (const scan of new Set(failing.map((one) => one.scan))) {
+    const own = failing.filter((one) => one.scan === scan);
+    parts.push(...(await scan.breaches(new Map(own.map(({ plan, flag }) => [plan, flag])))));
+  }
+  const checks = failing.map(({ plan, flag }) => ({ name: plan.check.name, flag }));
+  if (parts.length <= 1) return parts[0] === undefined ? undefined : { rows: parts[0], checks };
+
+  // Rows without a number are told apart by their cells. Of n that are alike, the first k breach a check that has k.
+  const cells = request.listed.map((_, i) => `p${i}`);
+  const identity = [...(request.table.dataset.isRemote ? [] : ['pos', 'file', 'file_row']), ...cells];
+  const counts = checks.map(({ flag }) => `count(case when ${flag} then 1 end) as ${flag}_rows`);
+  const merged = `select ${[...identity, ...counts].join(', ')} from (${parts.join(' union all by name ')}) group by all`;
+  const copies = `select *, unnest(range(greatest(${checks.map(({ flag }) => `${flag}_rows`).join(', ')}))) as nth from (${merged})`;
+  const flags = checks.map(({ flag }) => `nth < ${flag}_rows as ${flag}`);
+  return { rows: `(select ${[...identity, ...flags].join(', ')} from (${copies}))`, checks };
+}

@@ -1,24 +1,24 @@
 import { bindCondition, type Scope } from '../../expression/bind.ts';
 import { AssayError } from '../../expression/errors.ts';
 import { typedLiteral } from '../../expression/literals.ts';
-import { toSql } from '../../expression/to-sql.ts';
 import { TIME } from '../../expression/types.ts';
-import type { Session } from '../../sources/duckdb/session.ts';
 import { openTable } from '../../sources/open.ts';
 import type { Attempts } from '../../sources/reread.ts';
+import type { Sources } from '../../sources/sources.ts';
 import type { Table } from '../../sources/table.ts';
 import type { CheckContext } from '../kinds/definition.ts';
 import { refuseQuotedParameters } from '../suite/parameters.ts';
 import type { Suite } from '../suite/suite.ts';
+import { meet } from './meeting.ts';
 
-/** What a suite's checks share. `startPlan` begins each attempt; the other datasets stay open across attempts. */
+/** What a suite's checks share. `startPlan` and `finishPlan` enclose each attempt's planning; the other datasets stay open across attempts. */
 export function createContext(
   suite: Suite,
   table: Table,
-  session: Session,
+  sources: Sources,
   attempts: Attempts,
   now: bigint,
-): CheckContext & { startPlan(): void } {
+): CheckContext & { startPlan(): void; finishPlan(): void } {
   const others = new Map<string, Table>();
   const scopeOf = (owner: Table): Scope => ({
     field(path) {
@@ -37,7 +37,6 @@ export function createContext(
   });
 
   return {
-    session,
     table,
     now,
     key: suite.key,
@@ -45,6 +44,9 @@ export function createContext(
     parameters: suite.parameters,
     startPlan() {
       for (const open of [table, ...others.values()]) open.startPlan();
+    },
+    finishPlan() {
+      for (const open of [table, ...others.values()]) open.finishPlan();
     },
     field: (name) => table.field(table.column(name)),
     condition(text, owner = table) {
@@ -57,23 +59,13 @@ export function createContext(
       const id = JSON.stringify(location);
       const known = others.get(id);
       if (known) return known;
-      const other = attempts.watch(await openTable(session, location));
+      const other = attempts.watch(await openTable(sources, location));
       other.alsoMask(suite.mask);
       other.startPlan();
       others.set(id, other);
       return other;
     },
 
-    async select(other, values) {
-      const query = `select ${values.map((value, i) => `${toSql(value)} as i${i}`).join(', ')} from ${other.relation()}`;
-      if (other.dataset.columnar) return `(${query})`;
-      const stored = await session.store(query);
-      const { malformed } = other.dataset;
-      const [first] = malformed
-        ? await session.query(`select file, 'line', line, problem from ${malformed.rows} limit 1`)
-        : [];
-      if (first) throw new AssayError(first.join(' '));
-      return stored;
-    },
+    meet: (other) => meet(table, other, sources.local),
   };
 }

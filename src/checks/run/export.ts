@@ -4,22 +4,16 @@ import { AssayError, messageOf } from '../../expression/errors.ts';
 import { quoteName, quoteText } from '../../expression/sql-text.ts';
 import type { Column, Dataset } from '../../sources/dataset.ts';
 import type { Session } from '../../sources/duckdb/session.ts';
-import { printSql } from '../../sources/reported.ts';
-import { breachCount, breachedRows, hasFailed } from './breaches.ts';
+import { transfer } from '../../sources/transfer.ts';
+import type { BreachedRows } from './breaches.ts';
 import type { Measured } from './measure.ts';
 import { strayColumns } from './samples.ts';
-import type { Scan } from './scan.ts';
+import type { ScanRequest } from './scan.ts';
 
-export interface Export {
-  readonly session: Session;
+export interface Destination {
   readonly folder: string;
   /** Unique in the run, and safe in a file name. */
   readonly stem: string;
-  readonly dataset: Dataset;
-  readonly columns: readonly Column[];
-  readonly scan: Scan;
-  readonly measured: readonly Measured[];
-  readonly isMasked: boolean;
 }
 
 /** The ending is Assay's own, so an export never replaces or removes a user's data. */
@@ -34,46 +28,33 @@ export function fileStem(name: string, taken: Set<string>): string {
 }
 
 /** Writes every breach as CSV, in place of the suite's earlier exports. Returns the files. */
-export async function exportBreaches({
-  session,
-  folder,
-  stem,
-  dataset,
-  columns,
-  scan,
-  measured,
-  isMasked,
-}: Export): Promise<string[]> {
+export async function exportBreaches(
+  { folder, stem }: Destination,
+  { local, table, listed }: ScanRequest,
+  breached: BreachedRows | undefined,
+  measured: readonly Measured[],
+): Promise<string[]> {
+  const { dataset } = table;
   const queries = new Map<string, string>();
-  const cells = (listed: readonly Column[]): string[] =>
-    listed.map((column) => `${asText(printSql(column))} as ${heading(column.name)}`);
-
-  const rows = breachedRows(scan, measured);
-  if (rows) {
-    const names = measured.flatMap((one, i) =>
-      breachCount(one) > 0 ? `case when ${hasFailed(i)} then ${quoteText(one.plan.check.name)} end` : [],
-    );
-    const place = [
+  if (breached) {
+    const names = breached.checks.map(({ name, flag }) => `case when ${flag} then ${quoteText(name)} end`);
+    const selected = [
       ...(dataset.files.length > 1
         ? [`${asText(`[${dataset.files.map(quoteText).join(', ')}][file + 1]`)} as assay_file`]
         : []),
       ...(dataset.files.length > 0 ? ['file_row + 1 as assay_row'] : []),
+      `${asText(`concat_ws('; ', ${names.join(', ')})`)} as assay_checks`,
+      ...listed.map((column, i) => cell(`breached.p${i}`, column)),
     ];
-    queries.set(
-      stem,
-      `select ${[...place, `${asText(`concat_ws('; ', ${names.join(', ')})`)} as assay_checks`, ...cells(columns)].join(', ')} from ${rows} as breached order by breached.pos`,
-    );
+    const order = dataset.isRemote ? '' : 'order by breached.pos';
+    queries.set(stem, `select ${selected.join(', ')} from ${breached.rows} as breached ${order}`);
   }
   const taken = new Set(['well_formed']);
-  for (const one of measured) {
-    if (!one.strays?.count || one.strays.isMasked) continue;
-    queries.set(
-      `${stem}.${fileStem(one.plan.check.name, taken)}`,
-      `select ${cells(strayColumns(one)).join(', ')} from ${one.strays.dataset.rows}`,
-    );
-  }
+  for (const one of measured)
+    if (one.strays?.count && !one.strays.isMasked)
+      queries.set(`${stem}.${fileStem(one.plan.check.name, taken)}`, await straysQuery(one, one.strays.dataset, local));
   if (dataset.malformed) {
-    const text = isMasked ? '' : `, ${asText('text')} as text`;
+    const text = table.hasMask ? '' : `, ${asText('text')} as text`;
     queries.set(
       `${stem}.well_formed`,
       `select ${asText('file')} as file, line, problem${text} from ${dataset.malformed.rows}`,
@@ -95,10 +76,23 @@ export async function exportBreaches({
   const files: string[] = [];
   for (const [name, query] of queries) {
     const file = path.join(folder, name + ENDING);
-    await session.run(`copy (${query}) to ${quoteText(path.resolve(file))} (format csv, header, use_tmp_file)`);
+    await local.run(`copy (${query}) to ${quoteText(path.resolve(file))} (format csv, header, use_tmp_file)`);
     files.push(file);
   }
   return files;
+}
+
+async function straysQuery(measured: Measured, { rows, isRemote }: Dataset, local: Session): Promise<string> {
+  const { database } = measured.scan;
+  const columns = strayColumns(measured);
+  const texts = columns.map((column) => database.dialect.print(column));
+  const from = isRemote ? await transfer(database, texts, `from ${rows} as strays`, local) : rows;
+  return `select ${columns.map((column, i) => cell(isRemote ? `strays.t${i}` : (texts[i] as string), column)).join(', ')} from ${from} as strays`;
+}
+
+/** Engines spell floats differently, so the local one spells them all. */
+function cell(text: string, { name, type }: Column): string {
+  return `${asText(type.kind === 'float' ? `cast(cast(${text} as double) as varchar)` : text)} as ${heading(name)}`;
 }
 
 const FORMULA_STARTS = '=+-@\t\r';

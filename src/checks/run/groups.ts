@@ -1,10 +1,12 @@
-import type { Session } from '../../sources/duckdb/session.ts';
-import { printSql, report } from '../../sources/reported.ts';
+import { TEXT } from '../../expression/types.ts';
+import { report } from '../../sources/reported.ts';
+import { groupBy, refsOf } from '../kinds/shared/keys.ts';
 import type { GroupResult, Status } from '../results.ts';
-import { aggregatesOf } from './count.ts';
 import { judge } from './judge.ts';
-import { groupNames, type Measured } from './measure.ts';
-import { BREACHED, OUTSIDE, SKIPPED } from './scan.ts';
+import { type Measured, rowsFor } from './measure.ts';
+import { groupsOf } from './plan.ts';
+import type { ScanRequest, Texts } from './scan.ts';
+import { aggregatesOf, BREACHED, PASSED, SKIPPED } from './verdicts.ts';
 
 const GROUPS_SHOWN = 20;
 
@@ -16,27 +18,21 @@ export interface GroupSummary {
   groups: GroupResult[];
 }
 
-type GroupRow = [
-  labels: (string | null)[],
-  tested: bigint,
-  skipped: bigint,
-  breaches: bigint,
-  values: (string | null)[] | null,
-];
-
 /** Judges each group of a check with `by`. Groups stream past, so there can be any number. */
-export async function judgeGroups(session: Session, measured: Measured): Promise<GroupSummary> {
+export async function judgeGroups(measured: Measured, request: ScanRequest): Promise<GroupSummary> {
   const { check, measure, groups } = measured.plan;
   const probed = new Map(measured.probed?.map((verdict) => [JSON.stringify(verdict.group), verdict]));
   const summary: GroupSummary = { groupCount: 0, failingGroupCount: 0, groups: [] };
 
-  for await (const batch of session.stream<GroupRow>(groupsQuery(measured))) {
-    for (const [labels, tested, skipped, breaches, values] of batch) {
+  for await (const batch of measured.scan.database.stream<Texts>(groupsQuery(measured, request))) {
+    for (const row of batch) {
+      const labels = row.slice(0, groups.length);
+      const [tested, skipped, breaches, ...values] = row.slice(groups.length);
       const observed = {
         tested: Math.max(Number(tested), Number(breaches)),
         skipped: Number(skipped),
         breaches: Number(breaches),
-        values: values ?? [],
+        values,
       };
       const verdict = measure.probe && probed.get(JSON.stringify(labels));
       const judgement = judge(check, verdict ? () => verdict : measure.judge, observed);
@@ -45,7 +41,12 @@ export async function judgeGroups(session: Session, measured: Measured): Promise
       if (judgement.status === 'pass' || judgement.status === 'no_data') continue;
       summary.failingGroupCount++;
       if (summary.status !== 'fail') summary.status = judgement.status;
-      const group = Object.fromEntries(groups.map(({ column }, i) => [column.name, report(labels[i] ?? null, column)]));
+      const group = Object.fromEntries(
+        groups.map(({ column, field }, i) => [
+          column.name,
+          report(labels[i] ?? null, field.asTyped ? { ...column, type: field.type } : column),
+        ]),
+      );
       summary.groups.push({ group, tested: observed.tested, breaches: observed.breaches, ...judgement });
     }
     const isFailure = ({ status }: GroupResult): number => Number(status === 'fail');
@@ -56,26 +57,47 @@ export async function judgeGroups(session: Session, measured: Measured): Promise
   return summary;
 }
 
-function groupsQuery({ plan, scan, compared, strays }: Measured): string {
-  const names = groupNames(plan);
-  const verdict = scan.slots.verdict(plan);
+/** A row for each group: its labels, its counts, and the check's aggregates. */
+function groupsQuery(measured: Measured, request: ScanRequest): string {
+  const { plan, scan, compared, strays } = measured;
+  const { slots, database } = scan;
+  const { dialect } = database;
+  const groups = groupsOf(plan);
+  const verdict = slots.verdict(plan);
   const count = (condition: string): string => `count(case when ${verdict} ${condition} then 1 end)`;
+  const summary = plan.measure.summary?.(rowsFor(measured, request));
+  const aggregates = aggregatesOf(plan, `${verdict} = ${PASSED}`, slots.value, dialect);
+  const summarised = summary?.aggregates.map((aggregate) => dialect.cast(aggregate, TEXT)) ?? [];
+  const measures = [...aggregates, ...summarised].map((_, i) => `m${i}`);
+
+  const names = [...refsOf(groups), 'tested', 'skipped', 'breaches', ...measures];
+  const part = (selected: readonly string[], from: string): string =>
+    `select ${names.map((name, i) => `${selected[i] ?? 'null'} as ${name}`).join(', ')} from ${from}`;
+  const values = plan.groups.map(({ field }) => slots.value(field));
   const parts = [
-    `select ${plan.groups.map(({ field }, i) => `${scan.slots.value(field)} as ${names[i]}`).join(', ')},
-       ${count(`< ${SKIPPED}`)} as tested, ${count(`= ${SKIPPED}`)} as skipped, ${count(`= ${BREACHED}`)} as breaches,
-       cast([${aggregatesOf(plan, scan).join(', ')}] as varchar[]) as measured
-     from ${scan.rowsOf([plan])} where focus and ${verdict} <> ${OUTSIDE} group by ${names.join(', ')}`,
+    part(
+      [...values, count(`< ${SKIPPED}`), count(`= ${SKIPPED}`), count(`= ${BREACHED}`), ...aggregates],
+      `${scan.rowsOf(plan, 'judged')} as judged group by ${values.join(', ')}`,
+    ),
   ];
-  if (compared)
-    parts.push(`select ${names.join(', ')}, 0, 0, count(*), null from ${compared.table} group by ${names.join(', ')}`);
-  if (strays) {
+  if (summary)
+    parts.push(part([...refsOf(groups), '0', '0', '0', ...summarised], `${summary.from} ${groupBy(groups)}`));
+  if (compared?.count)
+    parts.push(part([...refsOf(groups), '0', '0', 'count(*)'], `${compared.rows} as compared ${groupBy(groups)}`));
+  if (strays?.count) {
+    const own = strays.dataset.columns.slice(0, groups.length);
+    const from = `${strays.dataset.rows} as strays`;
     // Strays that stand for absent records belong to no group.
-    const refs = strays.dataset.columns.slice(0, names.length).map(({ ref }) => (strays.areTested ? 'null' : ref));
     parts.push(
-      `select ${refs.join(', ')}, ${strays.areTested ? 'count(*)' : '0'}, 0, count(*), null from ${strays.dataset.rows} group by all having count(*) > 0`,
+      strays.areTested
+        ? part([...own.map(() => 'null'), 'count(*)', '0', 'count(*)'], from)
+        : part([...refsOf(own), '0', '0', 'count(*)'], `${from} ${groupBy(own)}`),
     );
   }
-  const labels = plan.groups.map(({ column }, i) => printSql({ ...column, ref: names[i] as string }));
-  return `select [${labels.join(', ')}], sum(tested), sum(skipped), sum(breaches), any_value(measured)
-    from (${parts.join(' union all ')}) group by ${names.join(', ')} order by ${names.join(', ')}`;
+
+  const labels = plan.groups.map(({ column }, i) => dialect.print(request.table.printableIdentity(column, `g${i}`)));
+  const totals = ['tested', 'skipped', 'breaches'].map((name) => dialect.cast(`sum(${name})`, TEXT));
+  const order = groups.flatMap(({ ref, type }) => [`${ref} is null`, dialect.ranked(ref, type)]);
+  return `select ${[...labels, ...totals, ...measures.map((name) => `max(${name})`)].join(', ')}
+    from (${parts.join(' union all ')}) as parts ${groupBy(groups)} order by ${order.join(', ')}`;
 }

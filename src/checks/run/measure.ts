@@ -1,136 +1,157 @@
 import { AssayError } from '../../expression/errors.ts';
-import { toSql } from '../../expression/to-sql.ts';
+import { TEXT } from '../../expression/types.ts';
+import { QueryError } from '../../sources/query-error.ts';
 import type { Attempts } from '../../sources/reread.ts';
 import type { Comparison, Rows, Strays, Verdict } from '../kinds/definition.ts';
-import type { Reported } from '../results.ts';
-import { scanColumns } from './columnar-scan.ts';
-import { countVerdicts, type Tally } from './count.ts';
-import type { Plan } from './plan.ts';
-import { PASSED, type Scan, type ScanRequest, testOf } from './scan.ts';
-import { scanText } from './text-scan.ts';
+import { columnarRows } from './local/columnar.ts';
+import { mirrorRows } from './local/mirror.ts';
+import { scanLocally } from './local/scan.ts';
+import { textRows } from './local/text.ts';
+import { groupsOf, type Plan } from './plan.ts';
+import { filterSql } from './remote/filters.ts';
+import { scanRemotely } from './remote/scan.ts';
+import type { Compared, Scan, ScanRequest, Tally, Texts } from './scan.ts';
+import { testOf } from './verdicts.ts';
 
 /** Everything that was measured for one check. */
 export interface Measured {
   readonly plan: Plan;
   readonly scan: Scan;
   readonly tally: Tally;
-  /** The breaches that comparing rows found: a table of `pos` and the groups, their number, and the first. */
-  readonly compared?: { table: string; count: number; first: { pos: bigint; note?: string; suggestion?: Reported }[] };
+  readonly compared?: Compared & Pick<Comparison, 'describe'>;
   readonly strays?: Strays & { count: number };
-  readonly probed?: (Verdict & { group: (string | null)[] })[];
+  readonly probed?: (Verdict & { group: Texts })[];
 }
 
-export interface Measuring extends ScanRequest {
-  readonly attempts: Attempts;
-  /** Narrows breaches that are not rows of the dataset to those in focus. */
-  focusStrays(strays: Strays): Strays;
-}
+type Outcomes = Map<Plan, Measured | AssayError>;
 
-/**
- * Measures the checks in one shared scan. If that fails they are measured in halves, down to single checks, so that a
- * fault is one check's error. A dataset that cannot be read even for no check throws.
- */
+/** A dataset that cannot be read even for no check throws. */
 export async function measureAll(
-  request: Measuring,
-): Promise<{ scan: Scan; outcomes: Map<Plan, Measured | AssayError> }> {
-  const outcomes = new Map<Plan, Measured | AssayError>();
-  const scanFor = async (plans: readonly Plan[]): Promise<Scan> => {
-    const { columnar } = request.table.dataset;
-    const scan = await (columnar ? scanColumns({ ...request, plans }, columnar) : scanText({ ...request, plans }));
-    for (const [plan, tally] of await countVerdicts(request.session, scan, plans, request.sample))
-      outcomes.set(plan, { plan, scan, tally });
+  request: ScanRequest,
+  attempts: Attempts,
+): Promise<{ counts: Scan['counts']; outcomes: Outcomes }> {
+  const outcomes: Outcomes = new Map();
+  const record = (scan: Scan): Scan => {
+    for (const [plan, tally] of scan.tallies) outcomes.set(plan, { plan, scan, tally });
     return scan;
   };
-  const narrowDown = async (plans: readonly Plan[], error: AssayError): Promise<void> => {
-    if (plans.length <= 1) return void plans.map((plan) => outcomes.set(plan, error));
-    for (const half of [plans.slice(0, plans.length >> 1), plans.slice(plans.length >> 1)]) {
-      const outcome = await request.attempts.isolate(() => scanFor(half));
+  const { database } = request.table;
+  const mirrored = request.plans.filter(({ measure }) => (measure.comparesIn ?? database) !== database);
+  const shared = request.plans.filter((plan) => !mirrored.includes(plan));
+  const { counts } = await scanIsolating(
+    shared,
+    async (plans) => record(await scan({ ...request, plans })),
+    attempts,
+    outcomes,
+  );
+
+  for (const plan of mirrored) {
+    const own = { ...request, plans: [plan] };
+    const outcome = await attempts.isolate(async () => record(await scanLocally(own, await mirrorRows(own, plan))));
+    if (outcome instanceof AssayError) outcomes.set(plan, outcome);
+  }
+  for (const [plan, outcome] of outcomes)
+    if (!(outcome instanceof AssayError))
+      outcomes.set(plan, await attempts.isolate(() => measureApart(outcome, request)));
+  return { counts, outcomes };
+}
+
+async function scan(request: ScanRequest): Promise<Scan> {
+  const { isRemote, columnar } = request.table.dataset;
+  if (isRemote) return scanRemotely(request);
+  return scanLocally(request, await (columnar ? columnarRows(request, columnar) : textRows(request)));
+}
+
+const needsRows = ({ holds, hasOwnScope, measure }: Plan): boolean => Boolean(holds || hasOwnScope || measure.inputs);
+
+/**
+ * Scans for all the checks at once. If that fails they are scanned for in halves, down to single checks, so that a fault
+ * is one check's error. A lost connection is no check's fault, and time-outs cost the server dearly: a scan is not
+ * repeated after the one, nor after more of the other than it takes to find one slow check.
+ */
+async function scanIsolating(
+  plans: readonly Plan[],
+  scanFor: (plans: readonly Plan[]) => Promise<Scan>,
+  attempts: Attempts,
+  outcomes: Outcomes,
+): Promise<Scan> {
+  const shared = await attempts.isolate(() => scanFor(plans));
+  if (!(shared instanceof AssayError)) return shared;
+  const suspects = plans.filter(needsRows);
+  if (suspects.length === 0) throw shared;
+  const bare = await scanFor(plans.filter((plan) => !needsRows(plan) && plan.groups.length === 0));
+
+  let timeoutsLeft = Math.ceil(Math.log2(plans.length)) + 1;
+  const narrowDown = async (some: readonly Plan[], error: AssayError): Promise<void> => {
+    const fault = error instanceof QueryError ? error.fault : undefined;
+    if (some.length === 1 || fault === 'connection' || (fault === 'timeout' && timeoutsLeft-- <= 0))
+      return void some.map((plan) => outcomes.set(plan, error));
+    for (const half of [some.slice(0, some.length >> 1), some.slice(some.length >> 1)]) {
+      const outcome = await attempts.isolate(() => scanFor(half));
       if (outcome instanceof AssayError) await narrowDown(half, outcome);
     }
   };
-
-  const shared = await request.attempts.isolate(() => scanFor(request.plans));
-  const scan = shared instanceof AssayError ? await scanFor([]) : shared;
-  if (shared instanceof AssayError) await narrowDown(request.plans, shared);
-
-  for (const [plan, outcome] of outcomes) {
-    if (!(outcome instanceof AssayError))
-      outcomes.set(plan, await request.attempts.isolate(() => measureApart(outcome, request)));
-  }
-  return { scan, outcomes };
+  await narrowDown(
+    plans.filter((plan) => !bare.tallies.has(plan)),
+    shared,
+  );
+  return bare;
 }
 
-export const groupNames = (plan: Plan): string[] => plan.groups.map((_, i) => `g${i}`);
-
 /** The parts of a check that need queries of their own. */
-async function measureApart(measured: Measured, request: Measuring): Promise<Measured> {
-  const { measure } = measured.plan;
-  if (!measure.compare && !measure.strays && !measure.probe) return measured;
+async function measureApart(measured: Measured, request: ScanRequest): Promise<Measured> {
+  const { plan, scan: own, tally } = measured;
+  const { measure } = plan;
+  if (!measure.compare && !measure.strays && !measure.probe && !measure.summary) return measured;
+  const { database } = own;
   const rows = rowsFor(measured, request);
   const comparison = await measure.compare?.(rows);
-  const compared = comparison && (await storeComparison(comparison, rows, request));
+  const compared = comparison && (await own.compare(plan, comparison));
+
   const found = await measure.strays?.(rows);
-  const strays = found && request.focusStrays(found);
-  const [[count] = []] = strays ? await request.session.query(`select count(*) from ${strays.dataset.rows}`) : [];
+  const dataset = found && (request.focus?.narrow?.(found.dataset, database) ?? found.dataset);
+  const [[count = 0] = []] = dataset ? await database.query(`select count(*) from ${dataset.rows} as strays`) : [];
+
+  const summary = plan.groups.length === 0 ? measure.summary?.(rows) : undefined;
+  const texts = summary?.aggregates.map((aggregate) => database.dialect.cast(aggregate, TEXT));
+  const [values = tally.values] = summary
+    ? await database.query<Texts>(`select ${texts?.join(', ')} from ${summary.from}`)
+    : [];
   return {
     ...measured,
-    compared,
-    strays: strays && { ...strays, count: Number(count) },
+    tally: { ...tally, values },
+    compared: compared && { ...compared, describe: comparison.describe },
+    strays: found && dataset && { ...found, dataset, count: Number(count) },
     probed: await measure.probe?.(rows),
   };
 }
 
-function rowsFor({ plan, scan }: Measured, { table }: Measuring): Rows {
-  const groups = groupNames(plan);
-  const inputs = (plan.measure.inputs ?? []).map((_, i) => `i${i}`);
+export function rowsFor({ plan, scan: own }: Measured, { table, focus }: ScanRequest): Rows {
+  const groups = groupsOf(plan);
+  const inputs = (plan.measure.inputs ?? []).map(({ type }, i) => ({ ref: `i${i}`, type }));
   const named = [
-    ...plan.groups.map(({ field }, i) => `${scan.slots.value(field)} as ${groups[i]}`),
-    ...(plan.measure.inputs ?? []).map((input, i) => `${scan.slots.value(input)} as ${inputs[i]}`),
+    ...plan.groups.map(({ field }, i) => `${own.slots.value(field)} as g${i}`),
+    ...(plan.measure.inputs ?? []).map((input, i) => `${own.slots.value(input)} as i${i}`),
   ];
-  const select = (condition: string): string =>
-    `(select ${['pos', 'focus', ...named].join(', ')} from ${scan.rowsOf([plan])} where ${condition})`;
   return {
+    dialect: own.database.dialect,
     groups,
     inputs,
-    all: select('true'),
-    passed: select(`${scan.slots.verdict(plan)} = ${PASSED}`),
+    isFocused: focus !== undefined,
+    isNumbered: own.carried.includes('pos'),
+    all: `(select ${['focus', ...named].join(', ')} from ${own.rowsOf(plan, 'all')} as slots)`,
+    passed: `(select ${['focus', ...own.carried, ...named].join(', ')} from ${own.rowsOf(plan, 'passed')} as slots)`,
     reread(values) {
+      const { dialect } = table;
       const listed = [
-        ...values.map((value, i) => `${toSql(value)} as i${i}`),
-        ...plan.groups.map(({ field }, i) => `${toSql(field)} as ${groups[i]}`),
+        ...values.map((value, i) => `${dialect.sql(value)} as i${i}`),
+        ...plan.groups.map(({ field }, i) => `${dialect.sql(field)} as g${i}`),
       ];
-      return `(select ${listed.join(', ')} from ${table.relation()} where ${testOf(plan).holds})`;
+      const conditions = [
+        plan.holds ? testOf(plan, dialect).holds : filterSql(plan.scope, dialect),
+        ...(focus && !focus.narrow ? [focus.has(focus.key)] : []),
+      ];
+      return `(select ${listed.join(', ')} from ${table.relation()} as scanned where ${conditions.join(' and ')})`;
     },
-  };
-}
-
-async function storeComparison(
-  { from, note, suggestion }: Comparison,
-  { groups }: Rows,
-  { session, sample }: Measuring,
-): Promise<Measured['compared']> {
-  const listed = [
-    'r.pos',
-    'r.focus',
-    ...groups.map((group) => `r.${group}`),
-    `cast(${note ?? 'null'} as varchar) as note`,
-    `cast(${suggestion?.sql ?? 'null'} as varchar) as suggestion`,
-  ];
-  const { table, count } = await session.storeCounted(
-    `select * from (select ${listed.join(', ')} from ${from}) where focus`,
-  );
-  const first = count
-    ? await session.query<[bigint, string | null, string | null]>(
-        `select pos, note, suggestion from ${table} order by pos limit ${sample}`,
-      )
-    : [];
-  return {
-    table,
-    count,
-    first: first.map(([pos, noted, suggested]) => ({
-      pos,
-      note: noted ?? undefined,
-      suggestion: suggested === null ? undefined : suggestion?.report(suggested),
-    })),
   };
 }

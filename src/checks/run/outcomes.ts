@@ -1,6 +1,7 @@
 import type { AssayError } from '../../expression/errors.ts';
 import type { Dataset, MalformedLines } from '../../sources/dataset.ts';
-import { QueryError, type Session } from '../../sources/duckdb/session.ts';
+import type { Session } from '../../sources/duckdb/session.ts';
+import { QueryError } from '../../sources/query-error.ts';
 import type { Breach, CheckResult } from '../results.ts';
 import type { Check, Suite } from '../suite/suite.ts';
 import { breachCount } from './breaches.ts';
@@ -64,8 +65,10 @@ export function measuredResult(measured: Measured, sample: Breach[], summary: Gr
   });
 }
 
+const hasMask = ({ mask, location }: Suite): boolean => mask.length > 0 || Boolean(location.mask?.length);
+
 export function safeMessage(error: AssayError, suite: Suite): string {
-  return (error instanceof QueryError && suite.mask.length > 0 ? error.withoutValues() : error).message;
+  return (error instanceof QueryError && hasMask(suite) ? error.withoutValues() : error).message;
 }
 
 export function errorResult(check: Check, message: string): CheckResult {

@@ -3,7 +3,7 @@ import { AssayError } from '../../expression/errors.ts';
 import { literal } from '../../expression/literals.ts';
 import { type Expression, type Field, fieldsOf } from '../../expression/tree.ts';
 import type { Column } from '../../sources/dataset.ts';
-import type { CheckContext, Measure } from '../kinds/definition.ts';
+import type { CheckContext, Measure, Operand } from '../kinds/definition.ts';
 import { anyUnconvertible, convertedIn, scopeOf } from '../kinds/shared/scope.ts';
 import type { Check } from '../suite/suite.ts';
 
@@ -13,6 +13,8 @@ export interface Plan {
   readonly measure: Measure;
   /** Never unknown. Absent when every row is in scope. */
   readonly scope?: Expression;
+  /** Whether its scope is narrower than the suite's. */
+  readonly hasOwnScope: boolean;
   /** Absent when every row passes. */
   readonly holds?: Expression;
   readonly groups: readonly { column: Column; field: Field }[];
@@ -31,13 +33,7 @@ export async function planCheck(
   const groups = check.by.map((name) => {
     const column = table.column(name);
     if (table.isMasked(column)) throw new AssayError(`"${column.name}" is masked, so it cannot name groups`);
-    const field = table.identity(column);
-    return {
-      field,
-      column: field.asTyped
-        ? { ...column, type: field.type, typeName: field.type.kind === 'time' ? 'timestamp' : column.typeName }
-        : column,
-    };
+    return { column, field: table.identity(column) };
   });
   const where = check.where === undefined ? undefined : context.condition(check.where);
   const measure = await check.kind.measure(check.options, context);
@@ -51,6 +47,13 @@ export async function planCheck(
     converted.length > 0
       ? call('if', anyUnconvertible(converted), literal(false), measure.holds ?? literal(true))
       : measure.holds;
-  const columns = new Set(fieldsOf(own).map(({ name }) => name));
-  return { check, measure, scope: scopeOf(conditions), holds, groups, converted, columns: [...columns] };
+  const scope = scopeOf(conditions);
+  // What a server cannot do is found here, where it costs the other checks no scan.
+  if (table.dataset.isRemote) for (const part of [scope ?? [], holds ?? [], own].flat()) table.dialect.sql(part);
+  const columns = new Set(fieldsOf(own).flatMap(({ name }) => name || []));
+  return { check, measure, scope, hasOwnScope: where !== undefined, holds, groups, converted, columns: [...columns] };
 }
+
+/** The columns in which a check's relations have its groups. */
+export const groupsOf = ({ groups }: Plan): Operand[] =>
+  groups.map(({ field }, i) => ({ ref: `g${i}`, type: field.type }));

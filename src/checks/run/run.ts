@@ -1,5 +1,6 @@
+import { AssayError } from '../../expression/errors.ts';
 import { fromDate } from '../../expression/time.ts';
-import type { Engine } from '../../sources/duckdb/engine.ts';
+import type { Engine } from '../../sources/engine.ts';
 import { type RunResult, type SuiteResult, worstStatus } from '../results.ts';
 import type { Suite } from '../suite/suite.ts';
 import { fileStem } from './export.ts';
@@ -17,6 +18,8 @@ export interface RunOptions {
    * dataset checks are left out.
    */
   keys?: readonly Key[];
+  /** Checks only the rows whose watermark is later than this, in the suites that have `since`. */
+  since?: string;
   /** Is given the key of every breach, in batches. The run waits for it. */
   onBreaches?(breaches: KeyedBreach[], suite: string): void | Promise<void>;
   onProgress?: OnProgress;
@@ -27,15 +30,17 @@ export async function runSuites(
   suites: readonly Suite[],
   options: RunOptions = {},
 ): Promise<RunResult> {
-  const { now = new Date(), breaches, keys, onBreaches, onProgress } = options;
+  const { now = new Date(), breaches, keys, since, onBreaches, onProgress } = options;
+  requireWatermark(suites, since);
   const stems = new Set<string>();
   const results: SuiteResult[] = [];
   for (const suite of suites) {
     const exportTo = breaches === undefined ? undefined : { folder: breaches, stem: fileStem(suite.name, stems) };
-    const result = await engine.withSession((session) =>
-      withProgress(session, suite.name, onProgress, (onStep) =>
+    const result = await engine.withSources((sources) =>
+      withProgress(sources.local, suite.name, onProgress, (onStep) =>
         runSuite(suite, {
-          session,
+          sources,
+          since,
           now: fromDate(now),
           keys,
           exportTo,
@@ -47,4 +52,9 @@ export async function runSuites(
     results.push(result);
   }
   return { status: worstStatus(results.map(({ status }) => status)), now: now.toISOString(), suites: results };
+}
+
+export function requireWatermark(suites: readonly Suite[], since: string | undefined): void {
+  if (since !== undefined && suites.every((suite) => suite.since === undefined))
+    throw new AssayError('--since needs a suite that names its watermark column, as in "since: updated_at"');
 }

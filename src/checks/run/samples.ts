@@ -1,15 +1,13 @@
-import { AssayError } from '../../expression/errors.ts';
-import { toSql } from '../../expression/to-sql.ts';
+import { printed } from '../../expression/overloads.ts';
 import type { Field } from '../../expression/tree.ts';
 import { nameOf } from '../../expression/types.ts';
 import type { Column } from '../../sources/dataset.ts';
-import type { Session } from '../../sources/duckdb/session.ts';
-import { printSql, report } from '../../sources/reported.ts';
+import { report } from '../../sources/reported.ts';
 import type { Table } from '../../sources/table.ts';
 import type { Breach } from '../results.ts';
 import type { Measured } from './measure.ts';
 import type { Plan } from './plan.ts';
-import type { FetchedRow, Scan } from './scan.ts';
+import type { SampledRow, Texts } from './scan.ts';
 
 /** How a row leaves the engine: its unmasked columns, then whether each converted field failed to convert. */
 export class RowPrinter {
@@ -23,24 +21,24 @@ export class RowPrinter {
     this.#converted = [...new Set(plans.flatMap(({ converted }) => converted))];
   }
 
-  get sql(): string {
+  get cells(): string[] {
+    const { dialect } = this.#table;
     const flags = this.#converted.flatMap(({ unconvertible }) =>
-      unconvertible ? `cast(${toSql(unconvertible)} as varchar)` : [],
+      unconvertible ? dialect.sql(printed(unconvertible)) : [],
     );
-    return `cast(to_json(cast([${[...this.columns.map(printSql), ...flags].join(', ')}] as varchar[])) as varchar)`;
+    return [...this.columns.map((column) => dialect.print(column)), ...flags];
   }
 
-  breach({ file, row, printed }: FetchedRow, { converted }: Plan): Breach {
+  breach({ place, cells }: SampledRow, { converted }: Plan): Breach {
     const { files } = this.#table.dataset;
-    const cells: (string | null)[] = JSON.parse(printed);
     const failed = converted.filter((field) => cells[this.columns.length + this.#converted.indexOf(field)] === 'true');
     const wanted = (field: Field): string =>
       this.#table.declaration(this.#table.column(field.name))?.type === 'integer'
         ? 'an integer'
         : nameOf(field.type.kind);
     return {
-      row: files.length > 0 ? row : null,
-      ...(files.length > 1 && { file: files[file] }),
+      row: place && files.length > 0 ? place.row : null,
+      ...(place && files.length > 1 && { file: files[place.file] }),
       values: valuesOf(this.columns, cells),
       ...(failed.length > 0 && {
         note: failed
@@ -51,25 +49,8 @@ export class RowPrinter {
   }
 }
 
-function valuesOf(columns: readonly Column[], cells: readonly (string | null)[]): Breach['values'] {
+function valuesOf(columns: readonly Column[], cells: Texts): Breach['values'] {
   return Object.fromEntries(columns.map((column, i) => [column.name, report(cells[i] ?? null, column)]));
-}
-
-function firstBreaches({ tally, compared }: Measured, size: number): NonNullable<Measured['compared']>['first'] {
-  return [...tally.positions.map((pos) => ({ pos })), ...(compared?.first ?? [])]
-    .sort((a, b) => Number(a.pos - b.pos))
-    .slice(0, size);
-}
-
-/** Fetches the sampled rows of all checks at once. */
-export async function fetchSampledRows(all: readonly Measured[], size: number): Promise<Map<bigint, FetchedRow>> {
-  const wanted = new Map<Scan, Set<bigint>>();
-  for (const measured of all)
-    for (const { pos } of firstBreaches(measured, size))
-      wanted.set(measured.scan, (wanted.get(measured.scan) ?? new Set<bigint>()).add(pos));
-  const rows = new Map<bigint, FetchedRow>();
-  for (const [scan, positions] of wanted) for (const [pos, row] of await scan.fetch([...positions])) rows.set(pos, row);
-  return rows;
 }
 
 /** The columns of a check's strays, without the groups that lead them. */
@@ -79,27 +60,27 @@ export function strayColumns({ strays, plan }: Measured): Column[] {
 
 export async function sampleOf(
   measured: Measured,
-  fetched: Map<bigint, FetchedRow>,
+  rows: readonly SampledRow[],
   printer: RowPrinter,
-  session: Session,
   size: number,
 ): Promise<Breach[]> {
-  const { plan, strays } = measured;
-  const sample = firstBreaches(measured, size).map(({ pos, note, suggestion }): Breach => {
-    const row = fetched.get(pos);
-    if (!row) throw new AssayError('the data changed while it was being checked');
-    return { ...printer.breach(row, plan), ...(note && { note }), ...(suggestion !== undefined && { suggestion }) };
-  });
+  const { plan, scan, compared, strays } = measured;
+  const sample = rows.map(
+    (row): Breach => ({ ...printer.breach(row, plan), ...(row.details && compared?.describe?.(row.details)) }),
+  );
   if (sample.length > 0) await plan.measure.explain?.(sample);
-  if (!strays || strays.isMasked || strays.count === 0) return sample;
+  if (!strays || strays.isMasked || strays.count === 0 || sample.length >= size) return sample;
 
+  const { database } = scan;
   const columns = strayColumns(measured);
-  const rows = await session.query<(string | null)[]>(
-    `select ${columns.map(printSql).join(', ')} from ${strays.dataset.rows} order by pos limit ${size - sample.length}`,
+  const order = strays.dataset.isRemote ? '' : 'order by pos';
+  const found = await database.query<Texts>(
+    `select ${columns.map((column) => database.dialect.print(column)).join(', ')}
+    from ${strays.dataset.rows} as strays ${order} limit ${size - sample.length}`,
   );
   return [
     ...sample,
-    ...rows.map((cells) => ({
+    ...found.map((cells) => ({
       row: null,
       values: valuesOf(columns, cells),
       ...(strays.note && { note: strays.note }),

@@ -1,25 +1,17 @@
-import { toSql } from '../../expression/to-sql.ts';
 import type { Expression } from '../../expression/tree.ts';
+import type { Database } from '../../sources/database.ts';
+import type { Column } from '../../sources/dataset.ts';
 import type { Session } from '../../sources/duckdb/session.ts';
 import type { Table } from '../../sources/table.ts';
+import type { Comparison } from '../kinds/definition.ts';
+import type { Focus } from './focus.ts';
 import type { Plan } from './plan.ts';
+import type { Slots } from './verdicts.ts';
 
-/** A check's verdict on a row, in SQL. */
-export const PASSED = 0;
-export const BREACHED = 1;
-export const SKIPPED = 2;
-export const OUTSIDE = 3;
-
-/** The records that a run is about, if not all. The others only serve for comparison. */
-interface Focus {
-  /** SQL for a row's key. */
-  readonly key: string;
-  /** SQL for whether a key is in focus. It may be a join. */
-  has(key: string): string;
-}
+export type Texts = (string | null)[];
 
 export interface ScanRequest {
-  readonly session: Session;
+  readonly local: Session;
   readonly table: Table;
   readonly plans: readonly Plan[];
   /** The suite's own `where`. */
@@ -27,89 +19,58 @@ export interface ScanRequest {
   readonly focus?: Focus;
   /** How many breaches each check shows. */
   readonly sample: number;
-  /** SQL for a row as it is shown: a JSON array of texts. */
-  readonly printedRow: string;
+  /** SQL for the texts by which a sampled row is shown. */
+  readonly cells: readonly string[];
+  /** The columns that will be asked of every breach, if any will. */
+  readonly listed: readonly Column[];
 }
 
-/** Checks whose verdicts are counted by one query. */
-export interface Batch {
-  readonly plans: readonly Plan[];
-  /** At least the rows that any of them did not pass, with `focus` and each verdict. */
-  rows(): string | Promise<string>;
-  /** Set where a row of the batch stands for `weight` rows of the dataset, and has no `pos`. */
-  readonly isWeighted?: boolean;
+/** What the shared queries found for one check. */
+export interface Tally {
+  readonly tested: number;
+  readonly skipped: number;
+  readonly breaches: number;
+  /** Of its aggregates. */
+  readonly values: Texts;
 }
 
-export interface FetchedRow {
-  file: number;
-  /** Counts from 1 in each file. */
-  row: number;
-  printed: string;
+/** The breaches that comparing rows found. */
+export interface Compared {
+  readonly count: number;
+  /** A relation with a row for each, and the groups. */
+  readonly rows: string;
 }
 
-/** A way to get the verdicts of many checks on a dataset, suited to how it is stored. */
+export interface SampledRow {
+  /** Where a file's row is. Both count as in reports. */
+  readonly place?: { file: number; row: number };
+  readonly cells: Texts;
+  /** Present on a breach that a comparison found. */
+  readonly details?: Texts;
+}
+
+/** Checks' verdicts on a dataset, counted in a way that suits where and how it is stored. */
 export interface Scan {
+  /** Where its relations can be read. */
+  readonly database: Database;
   readonly slots: Slots;
-  /** Every row: `pos`, `focus`, and these checks' verdicts and values, as `slots` names them. */
-  rowsOf(plans: readonly Plan[]): string;
-  /** How many rows are in the suite's scope and in focus, and how many are in focus. */
-  readonly counts: { inScope: number; inFocus: number };
-  readonly batches: readonly Batch[];
-  /** Whether a query for each check's aggregates is cheaper than one for all. */
-  readonly prefersNarrowQueries: boolean;
-  /** The dataset's own rows, with `pos`, `file` and `file_row`. */
-  readonly numbered: string;
-  fetch(positions: readonly bigint[]): Promise<Map<bigint, FetchedRow>>;
-}
-
-/** Names for the per-row values that checks ask for. A value that several ask for is computed once. */
-export class Slots {
-  readonly #values = new Map<string, string>();
-  readonly #verdicts: Map<Plan, string>;
-
-  constructor({ plans }: ScanRequest) {
-    this.#verdicts = new Map(plans.map((plan, i) => [plan, `v${i}`]));
-  }
-
-  verdict(plan: Plan): string {
-    return this.#verdicts.get(plan) as string;
-  }
-
-  value(expression: Expression): string {
-    const sql = toSql(expression);
-    const name = this.#values.get(sql) ?? `x${this.#values.size}`;
-    this.#values.set(sql, name);
-    return name;
-  }
-
-  /** The inputs and groups of these checks, by name. */
-  valuesOf(plans: readonly Plan[]): Map<string, string> {
-    const values = plans.flatMap(({ measure, groups }) => [
-      ...(measure.inputs ?? []),
-      ...groups.map(({ field }) => field),
-    ]);
-    return new Map(values.map((value) => [this.value(value), toSql(value)]));
-  }
-
-  selectList(plans: readonly Plan[]): string[] {
-    return [...this.valuesOf(plans)].map(([name, sql]) => `${sql} as ${name}`);
-  }
-}
-
-/** SQL for what a check finds in a row. `holds` is not computed outside the scope, where it might fail for nothing. */
-export function testOf({ scope, holds }: Plan): { scope?: string; holds: string } {
-  const verdict = holds ? toSql(holds) : 'true';
-  return scope ? { scope: toSql(scope), holds: `(case when ${toSql(scope)} then ${verdict} end)` } : { holds: verdict };
-}
-
-/** The verdict, times `weight` to move it to its place in a word. */
-export function verdictSql({ scope, holds }: { scope?: string; holds: string }, weight = 1n): string {
-  const [breached, skipped, outside] = [BREACHED, SKIPPED, OUTSIDE].map((verdict) => BigInt(verdict) * weight);
-  const otherwise = scope ? `when ${scope} then ${skipped} else ${outside}` : `else ${skipped}`;
-  return `(case when ${holds} then ${PASSED} when not ${holds} then ${breached} ${otherwise} end)`;
-}
-
-export async function fetchRows(session: Session, query: string): Promise<Map<bigint, FetchedRow>> {
-  const rows = await session.query<[bigint, number | bigint, bigint, string]>(query);
-  return new Map(rows.map(([pos, file, row, printed]) => [pos, { file: Number(file), row: Number(row) + 1, printed }]));
+  /** How many rows are in focus, and how many of those are in the suite's scope. */
+  readonly counts: { inFocus: number; inScope: number };
+  readonly tallies: ReadonlyMap<Plan, Tally>;
+  /** The columns of `rowsOf` that it needs to get from a row to its sample. */
+  readonly carried: readonly string[];
+  /**
+   * A relation of `focus`, what is `carried`, and the check's verdict and values as `slots` names them. The rows that
+   * it `judged` are those in focus and in its scope. Those that `passed` need not be in focus.
+   */
+  rowsOf(plan: Plan, which: 'all' | 'judged' | 'passed'): string;
+  /** Runs a comparison, whose breaches then count among the check's. */
+  compare(plan: Plan, comparison: Comparison): Promise<Compared>;
+  /** Up to `sample` of each check's breaches. */
+  sample(plans: readonly Plan[]): Promise<Map<Plan, SampledRow[]>>;
+  /**
+   * Local relations of these checks' breaches. Each row has the `listed` columns as `p0`, `p1` and so on, and under
+   * the name given for a check, whether the row breaches it. One row of the dataset may be in several of them.
+   */
+  breaches(flags: ReadonlyMap<Plan, string>): Promise<string[]>;
 }

@@ -229,7 +229,7 @@ export function columnDeclarations() {
 
 export const datasetName = () => z.union([z.string().check(z.minLength(1)), z.strictObject({ query: z.string() })]);
 
-export type DatasetReference = Omit<DatasetLocation, 'folder'>;
+export type DatasetReference = Omit<DatasetLocation, 'folder' | 'mask'>;
 
 export function datasetReference(description: string) {
   const long = z.strictObject({

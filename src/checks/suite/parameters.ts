@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { AssayError, suggest } from '../../expression/errors.ts';
 import { literal, parseLiteral } from '../../expression/literals.ts';
-import { toSql } from '../../expression/to-sql.ts';
 import type { Expression, Literal } from '../../expression/tree.ts';
+import { type QueryDialect, STANDARD_QUOTED } from '../../sources/dialect.ts';
 import { FAMILIES } from '../../sources/table.ts';
 import { option } from './options.ts';
 
@@ -102,12 +102,13 @@ export function fillItem(item: unknown, parameters: ReadonlyMap<string, Paramete
   return typed?.type.kind === 'decimal' && Number.isSafeInteger(Number(text)) ? Number(text) : text;
 }
 
-/** Quoted text, quoted names and comments, in which a dollar sign is only itself. */
-const SQL_QUOTED = String.raw`\b[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|\$(?<tag>\w*)\$.*?\$\k<tag>\$`;
-
 /** A parameter inside quotes would be plain text, match nothing, and let the check pass. */
-export function refuseQuotedParameters(text: string, parameters: ReadonlyMap<string, unknown>): void {
-  for (const [quoted] of text.matchAll(new RegExp(SQL_QUOTED, 'gs'))) {
+export function refuseQuotedParameters(
+  text: string,
+  parameters: ReadonlyMap<string, unknown>,
+  quotedPattern = STANDARD_QUOTED,
+): void {
+  for (const [quoted] of text.matchAll(new RegExp(quotedPattern, 'gs'))) {
     const references = quoted.startsWith("'") ? [...quoted.matchAll(new RegExp(REFERENCE, 'g'))] : [];
     const name = references.map(([, braced, bare = '']) => braced ?? bare).find((found) => parameters.has(found));
     if (name !== undefined)
@@ -115,13 +116,11 @@ export function refuseQuotedParameters(text: string, parameters: ReadonlyMap<str
   }
 }
 
-export function fillQuery(query: string, parameters: ReadonlyMap<string, Expression>): string {
-  refuseQuotedParameters(query, parameters);
-  return query.replace(
-    new RegExp(`${SQL_QUOTED}|(?<!\\w)${REFERENCE}`, 'gs'),
-    (written, _tag, braced?: string, bare?: string) => {
-      const name = braced ?? bare;
-      return name === undefined ? written : `(${toSql(lookUp(name, parameters))})`;
-    },
-  );
+/** Inside quoted text, quoted names and comments, a dollar sign is only itself. */
+export function fillQuery(query: string, parameters: ReadonlyMap<string, Expression>, dialect: QueryDialect): string {
+  refuseQuotedParameters(query, parameters, dialect.quoted);
+  return query.replace(new RegExp(`${dialect.quoted}|(?<!\\w)${REFERENCE}`, 'gs'), (written) => {
+    const name = soleReference(written);
+    return name === undefined ? written : `(${dialect.sql(lookUp(name, parameters))})`;
+  });
 }

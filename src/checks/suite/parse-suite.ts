@@ -1,6 +1,9 @@
 import path from 'node:path';
-import type { DatasetLocation } from '../../sources/dataset.ts';
+import type { DatasetLocation, Query } from '../../sources/dataset.ts';
+import type { QueryDialect } from '../../sources/dialect.ts';
+import { DUCKDB } from '../../sources/duckdb/dialect.ts';
 import { isDataFileName } from '../../sources/files/locate.ts';
+import { isWarehouseUrl } from '../../sources/warehouse/schemes.ts';
 import type { DatasetReference } from './options.ts';
 import { fillName, fillQuery, type Parameter, type ParameterValue, resolveParameter } from './parameters.ts';
 import { parseCheck } from './parse-check.ts';
@@ -41,20 +44,32 @@ export function parseSuite(
   problems.throwIfAny();
   const literals = new Map([...parameters].map(([name, { literal }]) => [name, literal]));
 
-  const url = source === undefined ? undefined : problems.attempt(['source'], () => resolveSource(source, folder));
+  const own = source === undefined ? undefined : problems.attempt(['source'], () => resolveSource(source, folder));
+  const queryOf = (query: string, url = ''): Query => {
+    const sqlFor = (dialect: QueryDialect): string => fillQuery(query, literals, dialect);
+    // A server's dialect is known only once it answers.
+    return isWarehouseUrl(url) ? { query, sqlFor } : { query: sqlFor(DUCKDB) };
+  };
   const locate = (reference: DatasetReference): DatasetLocation => {
     const target = reference.dataset;
     const isFile = typeof target === 'string' && isDataFileName(target);
     const isOwn = target === dataset && reference.source === undefined;
+    const inherited = isFile ? undefined : own;
+    const place = reference.source === undefined ? inherited : resolveSource(reference.source, folder);
     return {
       ...(isOwn && { read, columns }),
       ...reference,
       folder,
-      dataset: typeof target === 'string' ? fillName(target, parameters) : { query: fillQuery(target.query, literals) },
-      source: reference.source === undefined ? (isFile ? undefined : url) : resolveSource(reference.source, folder),
+      dataset: typeof target === 'string' ? fillName(target, parameters) : queryOf(target.query, place?.url),
+      source: place?.url,
+      mask: place?.mask,
     };
   };
-  const location = problems.attempt(['dataset'], () => ({ ...locate({ dataset, read, columns }), source: url }));
+  const location = problems.attempt(['dataset'], () => ({
+    ...locate({ dataset, read, columns }),
+    source: own?.url,
+    mask: own?.mask,
+  }));
 
   const checks = new Map<string, Check>();
   for (const [index, item] of suite.checks.entries()) {
@@ -77,6 +92,7 @@ export function parseSuite(
     key,
     where,
     mask,
+    since: suite.since,
     locate,
     sample: suite.sample ?? DEFAULT_SAMPLE,
     named: suite.with ?? {},

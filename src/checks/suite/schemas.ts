@@ -27,7 +27,9 @@ export const suiteSchema = z.strictObject({
   name: optional(text("Default: the file's name.")),
   description: optional(text('For people who read the suite.')),
   source: optional(
-    text('A source named in the nearest `assay.yml`, or a URL such as `duckdb:shop.duckdb`. Leave it out for files.'),
+    text(
+      'A source named in the nearest `assay.yml`, or a [URL](sources.md) such as `postgres://host/shop`. Leave it out for files.',
+    ),
   ),
   dataset: option(
     datasetName(),
@@ -38,6 +40,9 @@ export const suiteSchema = z.strictObject({
   owner: optional(text('Who answers for the data.')),
   tags: optional(names('Given to every check.')),
   where: optional(expression('Which rows the whole suite is about.')),
+  since: optional(
+    text('A column that grows as rows arrive or change. `--since` checks only the rows past a value of it.'),
+  ),
   sample: optional(wholeNumber(`How many bad rows each result shows. Default: ${DEFAULT_SAMPLE}.`, MAX_SAMPLE)),
   mask: optional(columns('Columns whose values appear in no report or export.')),
   params: optional(parameterDeclarations()),

@@ -11,6 +11,8 @@ export interface Suite {
   readonly owner?: string;
   readonly key: readonly string[];
   readonly where?: string;
+  /** The watermark column. */
+  readonly since?: string;
   readonly sample: number;
   readonly mask: readonly string[];
   readonly named: Readonly<Record<string, DatasetReference>>;

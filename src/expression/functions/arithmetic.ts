@@ -1,18 +1,22 @@
 import type Big from 'big.js';
 import { divideDecimals, withinPrecision } from '../decimal.ts';
-import { decimalSql, using, usingAll, withoutNaN } from '../sql-text.ts';
+import type { Dialect } from '../dialect.ts';
 import type { Expression } from '../tree.ts';
-import { type DecimalType, decimal, FLOAT, MAX_PRECISION, shapeOf, widest } from '../types.ts';
-import { type FunctionDefinition, type Row, type Site, strict, strictAt } from './definition.ts';
+import { type DecimalType, decimal, FLOAT, shapeOf, widest } from '../types.ts';
+import { type FunctionDefinition, type Printer, type Row, type Site, strict, strictAt } from './definition.ts';
 
 export const QUOTIENT_SCALE = 12;
 
 /** Past this many places a decimal has too few digits left before its point, so the float overload takes over. */
 const MAX_EXACT_SCALE = 24;
 
+/** Makes a zero give null. */
+export const divisorSql = (number: string, dialect: Dialect): string =>
+  dialect.using(number, (divisor) => `nullif(${divisor}, 0)`);
+
 export const notNaN = (value: number): number | null => (Number.isNaN(value) ? null : value);
 
-const shapesOf = (args: readonly Expression[]): [DecimalType, DecimalType] => [
+export const shapesOf = (args: readonly Expression[]): [DecimalType, DecimalType] => [
   shapeOf(args[0]?.type),
   shapeOf(args[1]?.type),
 ];
@@ -22,7 +26,7 @@ export const RESCALE: FunctionDefinition = {
   name: 'rescale',
   parameters: ['decimal'],
   returns: ([a]) => a?.type,
-  sql: ([a], { type }) => `cast(${a} as ${decimalSql(shapeOf(type))})`,
+  sql: ([a], { type, dialect }) => dialect.widen(a, shapeOf(type)),
   js: strictAt(
     ({ type }) =>
       (a: Big) =>
@@ -42,18 +46,20 @@ interface Operator {
   float: (a: number, b: number) => number;
   /** Makes a zero on the right give null. */
   divides?: true;
-  sql?: FunctionDefinition['sql'];
+  sql?: Printer;
 }
 
 function operator({ name, description, shape, scales, exact, float, divides, sql }: Operator): FunctionDefinition[] {
-  const right = (b: string): string => (divides ? using(b, (divisor) => `nullif(${divisor}, 0)`) : b);
+  const right = (b: string, dialect: Dialect): string => (divides ? divisorSql(b, dialect) : b);
   const scalesAt = ({ args, type }: Site): [number, number] =>
     scales?.(...shapesOf(args), shapeOf(type)) ?? [shapeOf(type).scale, shapeOf(type).scale];
   /** The operands take the precision of the result, as the engine would otherwise overflow at their own width. */
-  const widenedSql: FunctionDefinition['sql'] = ([a, b], site) => {
+  const widenedSql: Printer = (args, site) => {
     const { digits, scale } = shapeOf(site.type);
-    const [typeOfA, typeOfB] = scalesAt(site).map((places) => decimalSql(decimal(digits + scale - places, places)));
-    return `cast(${a} as ${typeOfA}) ${name} ${right(`cast(${b} as ${typeOfB})`)}`;
+    const [a, b = ''] = scalesAt(site).map((places, i) =>
+      site.dialect.widen(args[i] as string, decimal(digits + scale - places, places)),
+    );
+    return `${a} ${name} ${right(b, site.dialect)}`;
   };
   return [
     {
@@ -78,7 +84,7 @@ function operator({ name, description, shape, scales, exact, float, divides, sql
       name,
       parameters: ['float', 'float'],
       returns: FLOAT,
-      sql: ([a, b]) => withoutNaN(`(cast(${a} as double) ${name} ${right(b)})`),
+      sql: ([a, b], { dialect }) => dialect.withoutNaN(`(${dialect.cast(a, FLOAT)} ${name} ${right(b, dialect)})`),
       js: strict((a: number, b: number) => (divides && b === 0 ? null : notNaN(float(a, b)))),
     },
   ];
@@ -87,25 +93,6 @@ function operator({ name, description, shape, scales, exact, float, divides, sql
 function withCarry(a: DecimalType, b: DecimalType): DecimalType {
   const { digits, scale } = widest([a, b]);
   return decimal(digits + 1, scale);
-}
-
-/** The engine divides decimals as doubles, so this divides their digits as integers and rounds half away from zero. */
-function exactQuotient(a: string, b: string, site: Site): string {
-  const [left, right] = shapesOf(site.args);
-  const { scale } = shapeOf(site.type);
-  const digitsOf = (sql: string, shape: DecimalType): string =>
-    shape.scale === 0
-      ? `cast(${sql} as hugeint)`
-      : `cast(replace(cast(cast(${sql} as ${decimalSql(shape)}) as varchar), '.', '') as hugeint)`;
-  const wide = decimalSql(decimal(MAX_PRECISION, 0));
-  const shifted = `${digitsOf(a, left)} * 1${'0'.repeat(scale + right.scale - left.scale)}`;
-  const mayOverflow = left.digits + scale + right.scale > MAX_PRECISION;
-  const dividend = mayOverflow ? `cast(cast(${shifted} as ${wide}) as hugeint)` : `(${shifted})`;
-  const quotient = usingAll(
-    [dividend, digitsOf(b, right)] as const,
-    ([n, d]) => `((${n} + sign(${n}) * (abs(${d}) >> 1)) // nullif(${d}, 0))`,
-  );
-  return `cast(${quotient} as ${wide}) * 0.${'1'.padStart(scale, '0')}`;
 }
 
 export const arithmeticFunctions: FunctionDefinition[] = [
@@ -143,8 +130,11 @@ export const arithmeticFunctions: FunctionDefinition[] = [
     exact: (a, b, { scale }) => divideDecimals(a, b, scale),
     float: (a, b) => a / b,
     divides: true,
-    // Binding the operands first keeps a chain of divisions within the engine's limit on depth.
-    sql: (args, site) => usingAll(args, ([a, b]) => exactQuotient(a, b, site)),
+    sql: ([a, b], { args, type, dialect }) => {
+      const { scale } = shapeOf(type);
+      const [{ digits }, divisor] = shapesOf(args);
+      return `round(${dialect.widen(a, decimal(digits, scale))} / ${divisorSql(dialect.widen(b, divisor), dialect)}, ${scale})`;
+    },
   }),
   ...operator({
     name: '%',
@@ -160,7 +150,7 @@ export const arithmeticFunctions: FunctionDefinition[] = [
     parameters: ['float', 'float'],
     returns: FLOAT,
     // Adding 0 turns a negative zero into zero. This is the only function that could tell them apart.
-    sql: ([a, b]) => withoutNaN(`pow(cast(${a} as double) + 0, ${b})`),
+    sql: ([a, b], { dialect }) => dialect.withoutNaN(`power(${dialect.cast(a, FLOAT)} + 0, ${b})`),
     // C gives 1 for these two cases, where JavaScript gives NaN.
     js: strict((a: number, b: number) => (Math.abs(a) === 1 && !Number.isFinite(b) ? 1 : notNaN((a + 0) ** b))),
   },

@@ -1,9 +1,7 @@
 import type Big from 'big.js';
-import { amongSql, decimalSql, literalSql, quoteText, usingAll } from '../sql-text.ts';
 import { compareText } from '../text-order.ts';
-import type { Expression, Literal } from '../tree.ts';
-import { BOOLEAN, decimal, type Type, type Value } from '../types.ts';
-import { atLeast, type FunctionDefinition, native, type Site, strictAt } from './definition.ts';
+import { BOOLEAN, type Type, type Value } from '../types.ts';
+import { atLeast, type FunctionDefinition, type Site, type SqlSite, strictAt } from './definition.ts';
 import { sharedType } from './logic.ts';
 
 type Compare = (a: Value, b: Value) => number;
@@ -16,6 +14,10 @@ export function comparator(type: Type): Compare {
 
 const comparatorAt = (site: Site): Compare => comparator(sharedType(site.args));
 
+/** The operands of a function that ranks them. */
+export const rankedSql = (operands: readonly string[], { args, dialect }: SqlSite): string[] =>
+  operands.map((operand) => dialect.ranked(operand, sharedType(args)));
+
 function comparison(name: string, word: string, holds: (order: number) => boolean): FunctionDefinition {
   const parameter = /[<>]/.test(name) ? 'ordered' : 'same';
   return {
@@ -23,7 +25,7 @@ function comparison(name: string, word: string, holds: (order: number) => boolea
     docs: [`a ${name} b, a ${word} b`, 'Unknown if either side is missing.'],
     parameters: [parameter, parameter],
     returns: BOOLEAN,
-    sql: ([a, b]) => `${a} ${name} ${b}`,
+    sql: (args, site) => (parameter === 'ordered' ? rankedSql(args, site) : args).join(` ${name} `),
     js: strictAt((site) => {
       const compare = comparatorAt(site);
       return (a: Value, b: Value) => holds(compare(a, b));
@@ -45,7 +47,14 @@ function extremeOf(name: 'min' | 'max', sqlName: string, sign: 1 | -1): Function
     docs: [`${name}(a, b, …), ${sqlName}(a, b, …), ${name}(list)`, `The ${sqlName} of the values that are present.`],
     parameters: atLeast(2, 'ordered'),
     returns: sharedType,
-    sql: native(sqlName),
+    // Standard SQL's is null if any value is, so a missing one is replaced by one that is present.
+    sql: (args, site) =>
+      site.dialect.usingAll(rankedSql(args, site), (values) =>
+        site.dialect.using(
+          `coalesce(${values.join(', ')})`,
+          (present) => `${sqlName}(${values.map((value) => `coalesce(${value}, ${present})`).join(', ')})`,
+        ),
+      ),
     js: (args, site) => {
       const compare = comparatorAt(site);
       return (row) =>
@@ -56,33 +65,6 @@ function extremeOf(name: 'min' | 'max', sqlName: string, sign: 1 | -1): Function
         );
     },
   };
-}
-
-/** Past this many, numbers are looked up by their digits, which is as quick for any number of them. */
-const MOST_NUMBERS_COMPARED = 48;
-
-function amongConstantsSql(subject: string, constants: readonly Literal[], type: Type): string {
-  if (type.kind !== 'decimal' || constants.length <= MOST_NUMBERS_COMPARED) {
-    return amongSql(
-      subject,
-      constants.map(({ value }) => literalSql(type, value)),
-    );
-  }
-  const digits = constants.map(({ value }) => quoteText((value as Big).toFixed(type.scale)));
-  return amongSql(`cast(cast(${subject} as ${decimalSql(decimal(type.digits + 1, type.scale))}) as varchar)`, digits);
-}
-
-const isConstant = (item: Expression | undefined): item is Literal => item?.kind === 'literal' && item.value !== null;
-
-/** Items that are not plain constants are compared one by one, as the engine would fold them into a join. */
-function inSql([subject = '', ...items]: readonly string[], { args }: Site): string {
-  const constants = args.slice(1).filter(isConstant);
-  const computed = items.filter((_, i) => !isConstant(args[i + 1]));
-  return usingAll([subject, ...computed] as const, ([a, ...others]) => {
-    const tests = others.map((other) => `${a} = ${other}`);
-    if (constants.length > 0) tests.unshift(amongConstantsSql(a, constants, sharedType(args)));
-    return tests.join(' or ');
-  });
 }
 
 export const comparisonFunctions: FunctionDefinition[] = [
@@ -97,8 +79,9 @@ export const comparisonFunctions: FunctionDefinition[] = [
     docs: ['a between low and high', 'Both bounds are included.'],
     parameters: ['ordered', 'ordered', 'ordered'],
     returns: BOOLEAN,
-    // The engine plans the subject once for each bound.
-    sql: (args) => usingAll(args, ([a, low, high]) => `${a} between ${low} and ${high}`),
+    // Engines plan the subject once for each bound.
+    sql: (args, site) =>
+      site.dialect.usingAll(rankedSql(args, site), ([a, low, high]) => `${a} between ${low} and ${high}`),
     js: ([subject, lowest, highest], site) => {
       const compare = comparatorAt(site);
       return (row) => {
@@ -117,7 +100,7 @@ export const comparisonFunctions: FunctionDefinition[] = [
     ],
     parameters: atLeast(2, 'same'),
     returns: BOOLEAN,
-    sql: inSql,
+    sql: ([subject, ...items]) => `${subject} in (${items.join(', ')})`,
     js: ([subject, ...list], site) => {
       const compare = comparatorAt(site);
       return (row) => {
@@ -138,7 +121,7 @@ export const comparisonFunctions: FunctionDefinition[] = [
     docs: ['a is distinct from b', 'As `!=`, but a missing value equals only another missing value. Never unknown.'],
     parameters: ['same', 'same'],
     returns: BOOLEAN,
-    sql: ([a, b]) => `${a} is distinct from ${b}`,
+    sql: ([a, b], { dialect }) => dialect.differs(a, b),
     js: ([left, right], site) => {
       const compare = comparatorAt(site);
       return (row) => {
@@ -152,7 +135,7 @@ export const comparisonFunctions: FunctionDefinition[] = [
     docs: ['nullif(a, b)', 'Null if `a` equals `b`, else `a`.'],
     parameters: ['same', 'same'],
     returns: sharedType,
-    sql: (args) => usingAll(args, ([a, b]) => `case when ${a} = ${b} then null else ${a} end`),
+    sql: (args, { dialect }) => dialect.usingAll(args, ([a, b]) => `case when ${a} = ${b} then null else ${a} end`),
     js: ([left, right], site) => {
       const compare = comparatorAt(site);
       return (row) => {

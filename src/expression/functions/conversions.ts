@@ -1,29 +1,21 @@
 import Big from 'big.js';
 import { NUMBER_PATTERN, parseDecimal, toFloat } from '../decimal.ts';
+import type { Dialect } from '../dialect.ts';
 import { FALSE_WORDS, parseBoolean, TRUE_WORDS } from '../literals.ts';
-import { amongSql, decimalSql, quoteText, using } from '../sql-text.ts';
-import { DAY, formatPeriod, formatTime, ISO_TIME_PATTERN, parseTime, SECOND } from '../time.ts';
-import { BOOLEAN, decimal, FLOAT, shapeOf, TEXT, TIME, type Type } from '../types.ts';
+import { whole } from '../sql-text.ts';
+import { DAY, formatPeriod, formatTime, parseTime, SECOND } from '../time.ts';
+import { BOOLEAN, decimal, FLOAT, shapeOf, TEXT, TIME } from '../types.ts';
+import { trim } from '../white-space.ts';
 import { QUOTIENT_SCALE } from './arithmetic.ts';
-import { type FunctionDefinition, type Parameter, strict } from './definition.ts';
-import { trim, trimSql } from './text.ts';
+import { type FunctionDefinition, type Parameter, type Printer, strict } from './definition.ts';
 
-const PARSED_NUMBER = decimal(26, QUOTIENT_SCALE);
+export const PARSED_NUMBER = decimal(26, QUOTIENT_SCALE);
 /** A double holds every decimal of this many digits, and the engine converts those correctly. */
 const EXACT_IN_DOUBLE = 15;
 
-/** The cast alone would also take `epoch` and a two-digit year, and a cast to `timestamp` would drop the offset. */
-export function isoTimeSql(text: string): string {
-  return using(
-    text,
-    (value) =>
-      `case when regexp_full_match(${value}, ${quoteText(ISO_TIME_PATTERN)}) then cast(try_cast(${value} as timestamptz) as timestamp) end`,
-  );
-}
-
-export function booleanSql(text: string): string {
-  const isAmong = (word: string, words: readonly string[]): string => amongSql(word, words.map(quoteText));
-  return using(
+export function booleanSql(text: string, dialect: Dialect): string {
+  const isAmong = (word: string, words: readonly string[]): string => dialect.among(word, words.map(dialect.quoteText));
+  return dialect.using(
     `lower(${text})`,
     (word) => `case when ${isAmong(word, TRUE_WORDS)} then true when ${isAmong(word, FALSE_WORDS)} then false end`,
   );
@@ -38,57 +30,66 @@ function printFloat(value: number): string {
     : value.toExponential().replace(/(e[+-])(\d)$/, '$10$2');
 }
 
-/** Without a place before the point, the engine would print 0.5 as `.5`. */
-function decimalTextSql(value: string, type: Type | undefined): string {
-  const { digits, scale } = shapeOf(type);
-  const text = `cast(${value} as varchar)`;
-  if (scale === 0) return text;
-  const trimmed = `rtrim(rtrim(${text}, '0'), '.')`;
-  return digits > 0 ? trimmed : `regexp_replace(${trimmed}, '^(-?)(\\.|$)', '\\10\\2')`;
-}
+const decimalTextSql: Printer = ([value], { args, dialect }) => {
+  const { scale, isUnbounded } = shapeOf(args[0]?.type);
+  const text = dialect.cast(value, TEXT);
+  if (scale === 0 && !isUnbounded) return text;
+  return dialect.using(
+    text,
+    (digits) =>
+      `case when position('.' in ${digits}) = 0 then ${digits} else trim(trailing '.' from trim(trailing '0' from ${digits})) end`,
+  );
+};
 
-function periodSql(duration: string): string {
-  return using(`cast(${duration} as bigint)`, (micros) => {
-    const count = (unit: bigint): string => `abs(${micros} // ${unit})`;
-    const parts = [count(DAY), `${count(3600n * SECOND)} % 24`, `${count(60n * SECOND)} % 60`, `${count(SECOND)} % 60`];
-    const text = `printf('P%dDT%dH%dM%d.%06d', ${parts.join(', ')}, abs(${micros} % ${SECOND}))`;
-    return `case when ${micros} < 0 then '-' else '' end || regexp_replace(${text}, '\\.?0*$', 'S')`;
+const periodSql: Printer = ([duration], { dialect }) =>
+  dialect.using(dialect.integer(duration), (micros) => {
+    const digits = (number: string): string => dialect.cast(`abs(${number})`, TEXT);
+    const count = (unit: bigint, per?: number): string =>
+      digits(`${dialect.quotient(micros, String(unit))}${per ? ` % ${per}` : ''}`);
+    const text = dialect.concat(
+      `case when ${micros} < 0 then '-P' else 'P' end`,
+      ...[count(DAY), "'DT'", count(3600n * SECOND, 24), "'H'", count(60n * SECOND, 60), "'M'", count(SECOND, 60)],
+      ...["'.'", `lpad(${digits(`${micros} % ${SECOND}`)}, 6, '0')`],
+    );
+    return withoutEmptyFraction(text, 'S', dialect);
   });
+
+/** Text that ends in a fraction, without its trailing zeros and with an ending. */
+export function withoutEmptyFraction(text: string, ending: string, dialect: Dialect): string {
+  return dialect.concat(`trim(trailing '.' from trim(trailing '0' from ${text}))`, dialect.quoteText(ending));
 }
 
-function printed(
-  parameter: Parameter,
-  sql: (value: string, type: Type | undefined) => string,
-  js: (value: never) => string,
-): FunctionDefinition {
-  return {
-    name: 'to_text',
-    parameters: [parameter],
-    returns: TEXT,
-    sql: ([value], { args }) => sql(value, args[0]?.type),
-    js: strict(js),
-  };
+/** The engine rounds the digits, which are few enough for it to read. */
+const numberSql: Printer = ([text], { dialect }) =>
+  dialect.using(dialect.trim(text), (value) => {
+    const isNumber = dialect.patterns.matches(value, whole(NUMBER_PATTERN));
+    const fits = `abs(${dialect.cast(value, FLOAT)}) < 1e${PARSED_NUMBER.digits}`;
+    return `case when ${isNumber} then case when ${fits} then ${dialect.cast(value, PARSED_NUMBER)} end end`;
+  });
+
+function printed(parameter: Parameter, sql: Printer | undefined, js: (value: never) => string): FunctionDefinition {
+  return { name: 'to_text', parameters: [parameter], returns: TEXT, sql, js: strict(js) };
 }
 
 export const conversionFunctions: FunctionDefinition[] = [
   {
-    ...printed('text', (text) => `cast(${text} as varchar)`, String),
+    ...printed('text', ([text], { dialect }) => dialect.cast(text, TEXT), String),
     docs: ['to_text(a)', 'A number without trailing zeros, a time or a duration in ISO 8601, or `true` or `false`.'],
   },
-  printed('boolean', (value) => `cast(${value} as varchar)`, String),
+  printed('boolean', ([value]) => `case ${value} when true then 'true' when false then 'false' end`, String),
   printed('decimal', decimalTextSql, (value: Big) => value.toFixed()),
-  printed('float', (value) => `regexp_replace(cast(${value} + 0 as varchar), '^-(0)\\.0$|\\.0$', '\\1')`, printFloat),
-  printed('time', (value) => `regexp_replace(strftime(${value}, '%Y-%m-%dT%H:%M:%S.%f'), '\\.?0*$', 'Z')`, formatTime),
+  printed('float', undefined, printFloat),
+  printed('time', ([time], { dialect }) => dialect.timeText(time), formatTime),
   printed('duration', periodSql, formatPeriod),
   {
     name: 'to_float',
     docs: ['to_float(number)', 'The nearest float.'],
     parameters: ['decimal'],
     returns: FLOAT,
-    sql: ([value], { args }) => {
+    sql: ([value], { args, dialect }) => {
       const { digits, scale } = shapeOf(args[0]?.type);
       const isRoundedOnce = digits + scale <= EXACT_IN_DOUBLE || (scale === 0 && digits <= 18);
-      return `cast(${isRoundedOnce ? value : `cast(${value} as varchar)`} as double)`;
+      return dialect.cast(isRoundedOnce ? value : dialect.cast(value, TEXT), FLOAT);
     },
     js: strict(toFloat),
   },
@@ -98,12 +99,7 @@ export const conversionFunctions: FunctionDefinition[] = [
     docs: ['to_number(text)', `The number, rounded to ${PARSED_NUMBER.scale} places. Null if the text is not one.`],
     parameters: ['printed'],
     returns: PARSED_NUMBER,
-    sql: ([text]) =>
-      using(
-        trimSql(text),
-        (value) =>
-          `case when regexp_full_match(${value}, ${quoteText(NUMBER_PATTERN)}) then try_cast(${value} as ${decimalSql(PARSED_NUMBER)}) end`,
-      ),
+    sql: numberSql,
     js: strict((text: string) => {
       const value = parseDecimal(trim(text))?.round(PARSED_NUMBER.scale, Big.roundHalfUp);
       return value && value.e < PARSED_NUMBER.digits ? value : null;
@@ -114,7 +110,7 @@ export const conversionFunctions: FunctionDefinition[] = [
     docs: ['to_time(text), to_date(text)', 'The time that ISO 8601 text names. Null if it names none.'],
     parameters: ['printed'],
     returns: TIME,
-    sql: ([text]) => isoTimeSql(trimSql(text)),
+    sql: ([text], { dialect }) => dialect.isoTime(dialect.trim(text)),
     js: strict((text: string) => parseTime(trim(text))),
   },
   {
@@ -125,7 +121,7 @@ export const conversionFunctions: FunctionDefinition[] = [
     ],
     parameters: ['printed'],
     returns: BOOLEAN,
-    sql: ([text]) => booleanSql(trimSql(text)),
+    sql: ([text], { dialect }) => booleanSql(dialect.trim(text), dialect),
     js: strict((text: string) => parseBoolean(trim(text))),
   },
 ];

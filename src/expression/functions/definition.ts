@@ -1,3 +1,4 @@
+import type { Dialect } from '../dialect.ts';
 import type { Expression } from '../tree.ts';
 import type { Type, Value } from '../types.ts';
 
@@ -13,12 +14,18 @@ export interface Site {
   readonly type: Type;
 }
 
+export interface SqlSite extends Site {
+  readonly dialect: Dialect;
+}
+
 /** Values by field `ref`. An absent one is null. */
 export type Row = Readonly<Record<string, Value | undefined>>;
 export type Closure = (row: Row) => Value;
 
 /** Arguments by position. Only those that `parameters` declares are present. */
 type Arguments<T> = readonly [T, T, T, ...T[]];
+
+export type Printer = (args: Arguments<string>, site: SqlSite) => string;
 
 /** One function or operator, for one set of argument types. Its two implementations must give the same answers. */
 export interface FunctionDefinition {
@@ -28,7 +35,8 @@ export interface FunctionDefinition {
   readonly parameters: readonly Parameter[] | ((count: number) => readonly Parameter[] | undefined);
   /** May throw an `AssayError` to refuse the arguments, or return undefined to leave them to another overload. */
   readonly returns: Type | ((args: readonly Expression[]) => Type | undefined);
-  readonly sql: (args: Arguments<string>, site: Site) => string;
+  /** For any engine whose dialect lists no exception. Absent where engines have no SQL in common. */
+  readonly sql?: Printer;
   readonly js: (args: Arguments<Closure>, site: Site) => Closure;
 }
 
@@ -51,6 +59,6 @@ export function strictAt(prepare: (site: Site) => (...values: never[]) => Value 
 }
 
 /** SQL that calls the engine's function of this name with the same arguments. */
-export function native(name: string): FunctionDefinition['sql'] {
+export function native(name: string): Printer {
   return (args) => `${name}(${args.join(', ')})`;
 }

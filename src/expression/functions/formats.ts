@@ -1,4 +1,4 @@
-import { amongSql, quoteText, using } from '../sql-text.ts';
+import { whole } from '../sql-text.ts';
 import { BOOLEAN } from '../types.ts';
 import { luhn, mod97, type TextTest } from './check-digits.ts';
 import { type FunctionDefinition, strict } from './definition.ts';
@@ -8,26 +8,30 @@ import { COUNTRIES, CURRENCIES } from './iso-codes.ts';
 function shaped(pattern: string, checkDigits?: TextTest): TextTest {
   let compiled: RegExp | undefined;
   return {
-    sql: (text) =>
-      using(text, (value) => {
-        const fits = `regexp_full_match(${value}, ${quoteText(pattern)})`;
+    sql: (text, dialect) =>
+      dialect.using(text, (value) => {
+        const fits = dialect.patterns.matches(value, whole(pattern));
         return checkDigits
-          ? `case when ${fits} then ${checkDigits.sql(value)} when ${value} is not null then false end`
+          ? `case when ${fits} then ${checkDigits.sql(value, dialect)} when ${value} is not null then false end`
           : fits;
       }),
     js: (text) => {
-      compiled ??= new RegExp(`^(?:${pattern})$`, 'u');
+      compiled ??= new RegExp(whole(pattern), 'u');
       return compiled.test(text) && (checkDigits?.js(text) ?? true);
     },
   };
 }
 
 function listed(codes: readonly string[]): TextTest {
-  return { sql: (text) => amongSql(text, codes.map(quoteText)), js: (text) => codes.includes(text) };
+  return {
+    sql: (text, dialect) => dialect.among(text, codes.map(dialect.quoteText)),
+    js: (text) => codes.includes(text),
+  };
 }
 
 const ibanDigits: TextTest = {
-  sql: (text) => mod97.sql(`replace(substr(${text}, 5) || left(${text}, 4), ' ', '')`),
+  sql: (text, dialect) =>
+    mod97.sql(`replace(${dialect.concat(`substr(${text}, 5)`, `substr(${text}, 1, 4)`)}, ' ', '')`, dialect),
   js: (text) => mod97.js((text.slice(4) + text.slice(0, 4)).replaceAll(' ', '')),
 };
 
@@ -37,13 +41,14 @@ const STAND_IN = 'é';
 
 function inAnyScript({ sql, js }: TextTest): TextTest {
   return {
-    sql: (text) =>
+    sql: (text, dialect) =>
       sql(
-        using(
+        dialect.using(
           text,
           (value) =>
-            `case when strlen(${value}) = length(${value}) then ${value} else regexp_replace(${value}, '${OTHER_LETTER}', '${STAND_IN}', 'g') end`,
+            `case when ${dialect.isAscii(value)} then ${value} else ${dialect.patterns.replace(value, OTHER_LETTER, STAND_IN)} end`,
         ),
+        dialect,
       ),
     js: (text) => js(text.replace(new RegExp(OTHER_LETTER, 'gu'), STAND_IN)),
   };
@@ -89,6 +94,6 @@ export const formatFunctions: FunctionDefinition[] = Object.entries(formats).map
   docs: [`is_${format}(text)`, description],
   parameters: ['text'],
   returns: BOOLEAN,
-  sql: ([text]) => test.sql(text),
+  sql: ([text], { dialect }) => test.sql(text, dialect),
   js: strict(test.js),
 }));

@@ -1,12 +1,11 @@
 import Big from 'big.js';
 import { withinPrecision } from '../decimal.ts';
-import { integerOf, textOf } from '../literals.ts';
-import { decimalSql, quoteText, using, withoutNaN } from '../sql-text.ts';
+import { textOf } from '../literals.ts';
 import type { Expression } from '../tree.ts';
 import { BOOLEAN, decimal, INTEGER, NULL, shapeOf, type Type, type Value } from '../types.ts';
 import { notNaN } from './arithmetic.ts';
 import { comparator, extreme } from './comparison.ts';
-import { type FunctionDefinition, native, strict, strictAt } from './definition.ts';
+import { type FunctionDefinition, strict, strictAt } from './definition.ts';
 
 export function elementType(list: Expression | undefined): Type {
   return list?.type.kind === 'list' ? list.type.element : NULL;
@@ -20,12 +19,6 @@ function quantifier(name: 'any' | 'all', description: string): FunctionDefinitio
     docs: [`list ${name} (condition)`, description],
     parameters: ['list'],
     returns: (args) => (elementType(args[0]).kind === 'boolean' ? BOOLEAN : undefined),
-    sql: ([list]) =>
-      using(
-        list,
-        (truths) =>
-          `case when list_contains(${truths}, ${decisive}) then ${decisive} when list_count(${truths}) = len(${truths}) then ${!decisive} end`,
-      ),
     js: strict((truths: Value[]) => (truths.includes(decisive) ? decisive : truths.includes(null) ? null : !decisive)),
   };
 }
@@ -38,7 +31,6 @@ function extremeElement(name: 'min' | 'max', sign: 1 | -1): FunctionDefinition {
       const type = elementType(list);
       return type.kind === 'list' || type.kind === 'record' ? undefined : type;
     },
-    sql: native(`list_${name}`),
     js: strictAt(
       ({ type }) =>
         (list: Value[]) =>
@@ -47,6 +39,7 @@ function extremeElement(name: 'min' | 'max', sign: 1 | -1): FunctionDefinition {
   };
 }
 
+/** Engines have no SQL for lists in common, so each dialect gives its own. */
 export const listFunctions: FunctionDefinition[] = [
   quantifier(
     'any',
@@ -59,7 +52,6 @@ export const listFunctions: FunctionDefinition[] = [
     name: 'length',
     parameters: ['list'],
     returns: INTEGER,
-    sql: native('len'),
     js: strict((list: Value[]) => new Big(list.length)),
   },
   {
@@ -67,7 +59,6 @@ export const listFunctions: FunctionDefinition[] = [
     docs: ['count(list)', 'How many elements have a value.'],
     parameters: ['list'],
     returns: INTEGER,
-    sql: native('list_count'),
     js: strict((list: Value[]) => new Big(list.filter((element) => element !== null).length)),
   },
   {
@@ -82,11 +73,6 @@ export const listFunctions: FunctionDefinition[] = [
       if (type.kind === 'decimal') return decimal(type.digits + 9, type.scale);
       return type.kind === 'float' ? type : undefined;
     },
-    // The engine's sum can pass 38 digits, which reading its digits back refuses.
-    sql: ([list], { type }) =>
-      type.kind === 'decimal'
-        ? `cast(cast(list_sum(${list}) as varchar) as ${decimalSql(type)})`
-        : withoutNaN(`list_sum(${list})`),
     js: strictAt(({ type }) => (list: Value[]) => {
       const numbers = list.filter((element) => element !== null);
       if (numbers.length === 0) return null;
@@ -100,7 +86,6 @@ export const listFunctions: FunctionDefinition[] = [
     docs: ['list[0], record.name, record[key]', 'An element, counted from 0, or a member. Null if it is absent.'],
     parameters: ['list', 'decimal'],
     returns: ([list]) => elementType(list),
-    sql: ([list], { args }) => `${list}[${(integerOf(args[1]) ?? 0) + 1}]`,
     js: strict((list: Value[], index: Big) => list[Number(index)]),
   },
   {
@@ -108,7 +93,6 @@ export const listFunctions: FunctionDefinition[] = [
     parameters: ['record', 'text'],
     returns: ([record, name]) =>
       record?.type.kind === 'record' ? record.type.members.get(textOf(name) ?? '') : undefined,
-    sql: ([record], { args }) => `struct_extract(${record}, ${quoteText(textOf(args[1]) ?? '')})`,
     js: strict((record: Record<string, Value>, name: string) => (Object.hasOwn(record, name) ? record[name] : null)),
   },
 ];

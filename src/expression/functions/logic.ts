@@ -1,6 +1,6 @@
 import type { Expression } from '../tree.ts';
 import { BOOLEAN, NULL, type Type, widest } from '../types.ts';
-import { atLeast, type FunctionDefinition, native, type Parameter, strict } from './definition.ts';
+import { atLeast, type FunctionDefinition, type Parameter, strict } from './definition.ts';
 
 /** The type of arguments that were converted to one type. */
 export function sharedType(args: readonly Expression[]): Type {
@@ -82,7 +82,7 @@ export const logicFunctions: FunctionDefinition[] = [
     docs: ['coalesce(a, b, …)', 'The first argument that has a value.'],
     parameters: atLeast(1, 'same'),
     returns: sharedType,
-    sql: native('coalesce'),
+    sql: (args) => (args.length > 1 ? `coalesce(${args.join(', ')})` : args[0]),
     js: (args) => (row) => {
       for (const arg of args) {
         const value = arg(row);

@@ -1,7 +1,6 @@
 import Big from 'big.js';
 import { AssayError } from '../errors.ts';
 import { integerOf } from '../literals.ts';
-import { decimalSql, using } from '../sql-text.ts';
 import type { Expression } from '../tree.ts';
 import { type DecimalType, decimal, FLOAT, shapeOf } from '../types.ts';
 import { type FunctionDefinition, strict, strictAt } from './definition.ts';
@@ -22,8 +21,8 @@ function unary({ name, docs, sql, shape, exact, float }: Unary): FunctionDefinit
       docs,
       parameters: ['decimal'],
       returns: ([a]) => shape(shapeOf(a?.type)),
-      // The cast keeps an integer exact: the engine rounds integers as doubles, and cannot negate its unsigned ones.
-      sql: ([a], { args }) => sql(`cast(${a} as ${decimalSql(shapeOf(args[0]?.type))})`),
+      // The cast keeps an integer exact: engines round integers as doubles, and cannot negate their unsigned ones.
+      sql: ([a], { args, dialect }) => sql(dialect.widen(a, shapeOf(args[0]?.type))),
       js: strict(exact),
     },
     { name, parameters: ['float'], returns: FLOAT, sql: ([a]) => sql(a), js: strict(float) },
@@ -32,7 +31,7 @@ function unary({ name, docs, sql, shape, exact, float }: Unary): FunctionDefinit
 
 const MAX_PLACES = 18;
 
-function placesOf(args: readonly Expression[]): number {
+export function placesOf(args: readonly Expression[]): number {
   const places = args.length > 1 ? integerOf(args[1]) : 0;
   if (places === undefined || places < 0 || places > MAX_PLACES) {
     throw new AssayError(`round needs a constant number of places, from 0 to ${MAX_PLACES}`);
@@ -83,9 +82,9 @@ export const numberFunctions: FunctionDefinition[] = [
       const { digits, scale } = shapeOf(args[0]?.type);
       return decimal(digits + 1, Math.min(scale, placesOf(args)));
     },
-    sql: ([a], { args }) => {
+    sql: ([a], { args, dialect }) => {
       const { digits, scale } = shapeOf(args[0]?.type);
-      return `round(cast(${a} as ${decimalSql(decimal(digits + 1, scale))}), ${placesOf(args)})`;
+      return `round(${dialect.widen(a, decimal(digits + 1, scale))}, ${placesOf(args)})`;
     },
     js: strictAt(({ args }) => {
       const places = placesOf(args);
@@ -99,7 +98,14 @@ export const numberFunctions: FunctionDefinition[] = [
       placesOf(args);
       return FLOAT;
     },
-    sql: ([a], { args }) => `round(${a}, ${placesOf(args)})`,
+    // Engines round a float's halves to even, or go by its digits.
+    sql: ([a], { args, dialect }) =>
+      dialect.using(a, (value) => {
+        const factor = dialect.literal(FLOAT, Number(`1e${placesOf(args)}`));
+        const size = `(abs(${value}) * ${factor})`;
+        const rounded = `floor(${size}) + case when ${size} - floor(${size}) >= 0.5 then 1 else 0 end`;
+        return `case when abs(${value}) > ${dialect.literal(FLOAT, 1e289)} then ${value} else sign(${value}) * (${rounded}) / ${factor} end`;
+      }),
     js: strictAt(({ args }) => {
       const factor = Number(`1e${placesOf(args)}`);
       return (a: number) => {
@@ -113,7 +119,7 @@ export const numberFunctions: FunctionDefinition[] = [
     docs: ['sqrt(a)', 'The square root, as a float. Null for a negative number.'],
     parameters: ['float'],
     returns: FLOAT,
-    sql: ([a]) => using(a, (value) => `case when ${value} >= 0 then sqrt(${value}) end`),
+    sql: ([a], { dialect }) => dialect.using(a, (value) => `case when ${value} >= 0 then sqrt(${value}) end`),
     js: strict((a: number) => (a < 0 ? null : Math.sqrt(a))),
   },
 ];

@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import { AssayError, messageOf } from '../errors.ts';
 import { integerOf, textOf } from '../literals.ts';
-import { bindOnce, escapePattern, quoteText } from '../sql-text.ts';
+import { escapePattern } from '../sql-text.ts';
 import type { Expression } from '../tree.ts';
 import { BOOLEAN, TEXT, type Type } from '../types.ts';
 import { type FunctionDefinition, strictAt } from './definition.ts';
@@ -51,19 +51,6 @@ export function likeToPattern(like: string): string {
   return `(?s)^${parts.join('')}$`;
 }
 
-/** One ASCII character or class of them, perhaps repeated a fixed number of times. */
-const FIXED_PART = /(\\d|\[(?:[A-Za-z0-9]-[A-Za-z0-9]|\w)+\]|\\[.+\-/]|[\w :/#@-])(?:\{([1-9]\d?)\})?/gy;
-
-/** A pattern of fixed length, as codes usually have, as a glob. The engine matches those twice as fast. */
-function asGlob(pattern: string): string | undefined {
-  const body = /^\^(.+)\$$/.exec(pattern)?.[1] ?? '';
-  const parts = [...body.matchAll(FIXED_PART)];
-  if (body === '' || parts.map(([written]) => written).join('') !== body) return undefined;
-  return parts
-    .map(([, part = '', times = '1']) => (part === '\\d' ? '[0-9]' : part.replace('\\', '')).repeat(Number(times)))
-    .join('');
-}
-
 export const patternFunctions: FunctionDefinition[] = [
   {
     name: 'matches',
@@ -73,10 +60,7 @@ export const patternFunctions: FunctionDefinition[] = [
     ],
     parameters: ['text', 'text'],
     returns: givenValidPattern(BOOLEAN),
-    sql: ([text, pattern], { args }) => {
-      const glob = asGlob(patternOf(args));
-      return glob === undefined ? `regexp_matches(${text}, ${pattern})` : `${text} glob ${quoteText(glob)}`;
-    },
+    sql: ([text], { args, dialect }) => dialect.patterns.matches(text, patternOf(args)),
     js: strictAt(({ args }) => {
       const pattern = compile(patternOf(args));
       return (text: string) => pattern.matcher(text).find();
@@ -94,11 +78,7 @@ export const patternFunctions: FunctionDefinition[] = [
       groupOf(args);
       return TEXT;
     },
-    sql: ([text], { args }) =>
-      bindOnce(
-        `regexp_extract(${text}, ${quoteText(patternOf(args))}, ${groupOf(args)})`,
-        (match) => `nullif(${match}, '')`,
-      ),
+    sql: ([text], { args, dialect }) => dialect.patterns.extract(text, patternOf(args), groupOf(args)),
     js: strictAt(({ args }) => {
       const [pattern, group] = [compile(patternOf(args)), groupOf(args)];
       return (text: string) => {

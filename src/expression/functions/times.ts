@@ -1,5 +1,4 @@
 import Big from 'big.js';
-import { usingAll } from '../sql-text.ts';
 import { addMonths, calendarOf, DAY, floorTo, withinRange } from '../time.ts';
 import { DURATION, decimal, INTEGER, TIME, type Type } from '../types.ts';
 import { type FunctionDefinition, type Parameter, strict } from './definition.ts';
@@ -9,7 +8,7 @@ const nearestWhole = (value: Big): bigint => BigInt(value.toFixed(0, Big.roundHa
 function part(
   name: string,
   description: string,
-  sqlName: string,
+  sqlName: string | undefined,
   read: (calendar: ReturnType<typeof calendarOf>) => number,
 ): FunctionDefinition {
   return {
@@ -17,21 +16,21 @@ function part(
     docs: [`${name}(time)`, description],
     parameters: ['time'],
     returns: decimal(6, 0),
-    sql: ([time]) => `${sqlName}(cast(${time} as timestamp))`,
+    sql: sqlName ? ([time], { dialect }) => `extract(${sqlName} from ${dialect.cast(time, TIME)})` : undefined,
     js: strict((time: bigint) => new Big(read(calendarOf(time)))),
   };
 }
 
 /** In SQL a time is a timestamp and a duration a count of microseconds; these operators work on the counts. */
 function onMicros(name: '+' | '-', left: Type, right: Type, result: Type): FunctionDefinition {
-  const micros = (sql: string, type: Type): string => (type === TIME ? `epoch_us(cast(${sql} as timestamp))` : sql);
   return {
     name,
     parameters: [left.kind as Parameter, right.kind as Parameter],
     returns: result,
-    sql: ([a, b]) => {
-      const count = `${micros(a, left)} ${name} ${micros(b, right)}`;
-      return result === TIME ? `make_timestamp(cast(${count} as bigint))` : count;
+    sql: ([a, b], { dialect }) => {
+      const micros = (sql: string, type: Type): string => (type === TIME ? dialect.microsOf(sql) : sql);
+      const count = `(${micros(a, left)} ${name} ${micros(b, right)})`;
+      return result === TIME ? dialect.timeAt(count) : count;
     },
     js: strict((a: bigint, b: bigint) => withinRange(name === '+' ? a + b : a - b)),
   };
@@ -71,14 +70,19 @@ export const timeFunctions: FunctionDefinition[] = [
     docs: ['from_microseconds(number)', 'A duration of that length, rounded to the microsecond.'],
     parameters: ['decimal'],
     returns: DURATION,
-    sql: ([count]) => `cast(${count} as bigint)`,
+    sql: ([count], { dialect }) => dialect.integer(count),
     js: strict((count: Big) => withinRange(nearestWhole(count))),
   },
   {
     name: 'from_microseconds',
     parameters: ['float'],
     returns: DURATION,
-    sql: ([count]) => `cast(round(${count}) as bigint)`,
+    sql: ([count], { dialect }) =>
+      dialect.using(count, (n) =>
+        dialect.integer(
+          `(sign(${n}) * (floor(abs(${n})) + case when abs(${n}) - floor(abs(${n})) >= 0.5 then 1 else 0 end))`,
+        ),
+      ),
     js: strict((count: number) => {
       const size = BigInt(Math.round(Math.min(Math.abs(count), Number.MAX_VALUE)));
       return withinRange(count < 0 ? -size : size);
@@ -89,7 +93,7 @@ export const timeFunctions: FunctionDefinition[] = [
     docs: ['date(time)', 'The midnight that starts its day, in UTC.'],
     parameters: ['time'],
     returns: TIME,
-    sql: ([time]) => `cast(cast(${time} as date) as timestamp)`,
+    sql: ([time], { dialect }) => dialect.cast(`cast(${time} as date)`, TIME),
     js: strict((time: bigint) => floorTo(time, DAY)),
   },
   {
@@ -97,18 +101,14 @@ export const timeFunctions: FunctionDefinition[] = [
     docs: ['add_months(time, months)', 'Moves by whole months, stopping at the last day of a shorter one.'],
     parameters: ['time', 'decimal'],
     returns: TIME,
-    sql: (args) =>
-      usingAll(
-        args,
-        ([time, months]) =>
-          `case when ${time} is not null then cast(${time} as timestamp) + to_months(cast(${months} as integer)) end`,
-      ),
+    sql: ([time, months], { dialect }) =>
+      `${dialect.cast(time, TIME)} + interval '1' month * ${dialect.integer(months)}`,
     js: strict((time: bigint, months: Big) => addMonths(time, nearestWhole(months))),
   },
   part('year', 'In UTC, as are all parts of a time.', 'year', ({ year }) => year),
   part('month', 'From 1 to 12.', 'month', ({ date }) => date.getUTCMonth() + 1),
   part('day', 'The day of the month.', 'day', ({ date }) => date.getUTCDate()),
-  part('weekday', 'From 1 for Monday to 7 for Sunday.', 'isodow', ({ date }) => date.getUTCDay() || 7),
+  part('weekday', 'From 1 for Monday to 7 for Sunday.', undefined, ({ date }) => date.getUTCDay() || 7),
   part('hour', 'From 0 to 23.', 'hour', ({ date }) => date.getUTCHours()),
   part('minute', 'From 0 to 59.', 'minute', ({ date }) => date.getUTCMinutes()),
 ];

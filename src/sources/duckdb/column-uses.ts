@@ -1,8 +1,6 @@
 import { quoteText } from '../../expression/sql-text.ts';
+import type { Use } from '../database.ts';
 import type { Session } from './session.ts';
-
-/** What a query does with a column: it only handles it as text, tests it for equality, or orders or computes with it. */
-export type Use = 'text' | 'equality' | 'value';
 
 /** A node of the engine's own parse tree. */
 interface Node {

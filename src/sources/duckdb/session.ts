@@ -2,35 +2,41 @@ import path from 'node:path';
 import type { DuckDBConnection, DuckDBInstance, DuckDBMaterializedResult, DuckDBType } from '@duckdb/node-api';
 import { AssayError, messageOf } from '../../expression/errors.ts';
 import { quoteText } from '../../expression/sql-text.ts';
+import { formatDuration } from '../../expression/time.ts';
+import { type Cell, type Database, type Use, withoutTerminator } from '../database.ts';
+import type { Dataset } from '../dataset.ts';
+import { QueryError } from '../query-error.ts';
+import { columnUses } from './column-uses.ts';
+import { DUCKDB } from './dialect.ts';
+import { openQuery } from './tables.ts';
 
-/** What a query returns. Anything else is cast to text in the query, so that nothing is rounded on the way. */
-export type Cell = null | boolean | number | bigint | string | Cell[];
+/** The engine quotes values in its errors, except in those about the query or the machine. */
+const ABOUT_THE_QUERY = /^(Binder|Parser|Catalog|IO|Out of Memory)$/;
 
-/** A query that the engine refused or could not finish. */
-export class QueryError extends AssayError {
-  /** The engine's class of error, such as `Binder` or `Conversion`. */
-  readonly category: string;
-
-  constructor(cause: unknown) {
-    const text = messageOf(cause).replace(/^Failed to extract statements: /, '');
-    const [, category = '', problem = text] = /^(\w[\w ]*?) Error: (.*)$/s.exec(text) ?? [];
-    // What follows the first paragraph quotes generated SQL, or advises on settings that users do not have.
-    const [summary = ''] = problem.split(/\n\s*\n|\n\s*Candidate functions|\s*Possible (?:fixes|solutions)/i);
-    super(
-      category === 'Out of Memory'
-        ? `ran out of memory: ${summary}. Raise --memory`
-        : summary.replace(/\s*\n\s*/g, ' '),
-      { cause },
-    );
-    this.category = category;
-  }
-
-  /** For masked data. The engine quotes values in its errors, except in those about the query or the machine. */
-  withoutValues(): AssayError {
-    if (/^(Binder|Parser|Catalog|IO|Out of Memory)$/.test(this.category)) return this;
-    return new AssayError(`${this.category} error. Its details are withheld, as they might show a masked value`);
-  }
+function queryError(cause: unknown): QueryError {
+  const text = messageOf(cause).replace(/^Failed to extract statements: /, '');
+  const [, category = '', problem = text] = /^(\w[\w ]*?) Error: (.*)$/s.exec(text) ?? [];
+  // What follows the first paragraph quotes generated SQL, or advises on settings that users do not have.
+  const [summary = ''] = problem.split(/\n\s*\n|\n\s*Candidate functions|\s*Possible (?:fixes|solutions)/i);
+  return new QueryError(
+    category === 'Out of Memory' ? `ran out of memory: ${summary}. Raise --memory` : summary.replace(/\s*\n\s*/g, ' '),
+    ABOUT_THE_QUERY.test(category) ? 'query' : 'data',
+    { cause },
+  );
 }
+
+export interface SessionOptions {
+  /** A private folder for temporary files. */
+  readonly folder: string;
+  readonly signal?: AbortSignal;
+  /** For each query, in milliseconds. */
+  readonly timeout?: number;
+  /** Whether the user has set a limit on memory. */
+  readonly hasMemoryLimit?: boolean;
+}
+
+/** What each thread needs to join and group by way of the disk. */
+const MEGABYTES_PER_THREAD = 192;
 
 const SETTINGS = `set TimeZone = 'UTC'; set Calendar = 'gregorian'; set parquet_metadata_cache = true;
   set enable_progress_bar = true; set enable_progress_bar_print = false`;
@@ -38,17 +44,20 @@ const SETTINGS = `set TimeZone = 'UTC'; set Calendar = 'gregorian'; set parquet_
 let namesGiven = 0;
 
 /** One connection. Its queries run one at a time, and its temporary tables end with it. */
-export class Session {
+export class Session implements Database {
+  readonly dialect = DUCKDB;
   readonly signal: AbortSignal | undefined;
   readonly #connecting: Promise<DuckDBConnection>;
-  readonly #folder: string;
+  readonly #options: SessionOptions;
   readonly #attached = new Map<string, string>();
   #connection: DuckDBConnection | undefined;
+  #script: string[] | undefined;
+  #isMemoryBounded = false;
 
   /** Only a query waits for the connection, so files can be examined while the engine starts. */
-  constructor(instance: Promise<DuckDBInstance>, folder: string, signal: AbortSignal | undefined) {
-    this.signal = signal;
-    this.#folder = folder;
+  constructor(instance: Promise<DuckDBInstance>, options: SessionOptions) {
+    this.signal = options.signal;
+    this.#options = options;
     this.#connecting = instance.then(async (started) => {
       this.#connection = await started.connect();
       await this.#connection.run(SETTINGS);
@@ -56,19 +65,30 @@ export class Session {
     });
     // A failure to start surfaces in the first query.
     this.#connecting.catch(() => {});
-    signal?.addEventListener('abort', this.#interrupt);
+    this.signal?.addEventListener('abort', this.#interrupt);
   }
 
+  get isRehearsal(): boolean {
+    return this.#script !== undefined;
+  }
+
+  /** From now on queries are written to `script` and not run, and what they would have stored is empty. */
+  rehearse(script: string[]): void {
+    this.#script = script;
+  }
+
+  /** Runs a statement, even in a rehearsal. */
   run(sql: string): Promise<DuckDBMaterializedResult> {
     return this.#guarded((connection) => connection.run(sql));
   }
 
   async query<Row extends Cell[] = Cell[]>(sql: string): Promise<Row[]> {
-    return (await (await this.run(sql)).getRowsJS()) as Row[];
+    this.#script?.push(sql);
+    return this.#script ? [] : ((await (await this.run(sql)).getRowsJS()) as Row[]);
   }
 
-  /** Batches of rows, in bounded memory. No other query may start until the last is taken. */
   async *stream<Row extends Cell[] = Cell[]>(sql: string): AsyncGenerator<Row[]> {
+    if (this.#script) return void this.#script.push(sql);
     const result = await this.#guarded((connection) => connection.stream(sql));
     const batches = result.yieldRowsJs();
     try {
@@ -94,7 +114,8 @@ export class Session {
 
   async storeCounted(query: string): Promise<{ table: string; count: number }> {
     const table = this.newName('stored');
-    const [[count] = []] = await this.query(`create temp table ${table} as ${query}`);
+    const [[count = 0] = []] = await this.query(`create temp table ${table} as ${query}`);
+    if (this.#script) await this.run(`create temp table ${table} as from (${query}) limit 0`);
     return { table, count: Number(count) };
   }
 
@@ -117,15 +138,30 @@ export class Session {
     return table;
   }
 
-  /** A user's query as a subquery, where it cannot write. Text that parses alone cannot escape the brackets. */
+  /** Text that parses alone cannot escape the brackets. */
   async subquery(query: string): Promise<string> {
-    const body = query.replace(/;\s*(?:--[^\n']*\s*)*$/, '');
+    const body = withoutTerminator(query);
     const { count } = await this.#guarded((connection) => connection.extractStatements(body));
     if (count !== 1) throw new AssayError('the query must be a single SELECT statement');
     await (await this.#connecting).extractStatements(`select * from (\n${body}\n)`).catch(() => {
       throw new AssayError('the query must be a single SELECT statement');
     });
     return `(\n${body}\n)`;
+  }
+
+  columnUses(subquery: string): Promise<(name: string) => Use> {
+    return columnUses(this, subquery);
+  }
+
+  openQuery(subquery: string): Promise<Dataset> {
+    return openQuery(this, subquery);
+  }
+
+  /** For work on a server's rows, which must not need memory in step with their number. It lasts for the session. */
+  async boundMemory(): Promise<void> {
+    if (this.#options.hasMemoryLimit || this.#isMemoryBounded) return;
+    this.#isMemoryBounded = true;
+    await this.run(`set memory_limit = (${MEGABYTES_PER_THREAD} * greatest(2, current_setting('threads'))) || 'MB'`);
   }
 
   /** Opens a database file read-only until the session ends, and makes it the one that bare table names refer to. */
@@ -142,7 +178,7 @@ export class Session {
   }
 
   temporaryFile(): string {
-    return path.join(this.#folder, this.newName('file'));
+    return path.join(this.#options.folder, this.newName('file'));
   }
 
   /** How far the running query is, from 0 to 1, where the engine can tell. */
@@ -155,19 +191,32 @@ export class Session {
     this.signal?.removeEventListener('abort', this.#interrupt);
     const connection = await this.#connecting;
     for (const name of this.#attached.values()) await connection.run(`use memory; detach ${name}`);
+    if (this.#isMemoryBounded) await connection.run('reset memory_limit');
     connection.closeSync();
   }
 
   readonly #interrupt = (): void => this.#connection?.interrupt();
 
   async #guarded<T>(action: (connection: DuckDBConnection) => Promise<T>): Promise<T> {
+    const { timeout } = this.#options;
+    let isLate = false;
+    const timer =
+      timeout &&
+      setTimeout(() => {
+        isLate = true;
+        this.#interrupt();
+      }, timeout);
     try {
       const connection = await this.#connecting;
       this.signal?.throwIfAborted();
       return await action(connection);
     } catch (error) {
       this.signal?.throwIfAborted();
-      throw new QueryError(error);
+      if (!isLate || !timeout) throw queryError(error);
+      const limit = formatDuration(BigInt(Math.ceil(timeout)) * 1000n);
+      throw new QueryError(`the query was cancelled at the time limit of ${limit}. Raise --timeout`, 'timeout');
+    } finally {
+      clearTimeout(timer);
     }
   }
 }

@@ -12,7 +12,7 @@ export const BY_POSITION: NonNullable<Dataset['columnar']> = { at: (positions) =
 /** A query's rows. They are stored, as a second run of it need not give the same rows in the same order. */
 export async function openQuery(session: Session, relation: string): Promise<Dataset> {
   const { columns, selectList } = typedColumns(await session.describe(relation), { mayHaveCollations: true });
-  const table = await session.store(`select ${selectList} from ${relation} as stored`);
+  const table = await session.store(`select ${selectList} from ${relation} as stored_rows`);
   const rows = `(select *, 0 as file, rowid as file_row, rowid as pos from ${table})`;
   return { columns, files: [], notes: [], rows, columnar: BY_POSITION };
 }
@@ -38,6 +38,6 @@ export async function openDatabaseTable(session: Session, file: string, wanted: 
   const hasRowIds = type === 'BASE TABLE' && !stored.some((column) => column.name.toLowerCase() === 'rowid');
   if (!hasRowIds) return openQuery(session, relation);
   const { columns, selectList } = typedColumns(stored, { mayHaveCollations: true });
-  const rows = `(select ${selectList}, 0 as file, stored.rowid as file_row, stored.rowid as pos from ${relation} as stored)`;
+  const rows = `(select ${selectList}, 0 as file, stored_rows.rowid as file_row, stored_rows.rowid as pos from ${relation} as stored_rows)`;
   return { columns, files: [], notes: [], rows, columnar: BY_POSITION };
 }

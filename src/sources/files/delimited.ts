@@ -1,7 +1,9 @@
 import { appendFileSync } from 'node:fs';
-import { amongSql, quoteText } from '../../expression/sql-text.ts';
+import { quoteText } from '../../expression/sql-text.ts';
 import type { Column, Dataset, MalformedLines, ReadOptions } from '../dataset.ts';
-import { QueryError, type Session } from '../duckdb/session.ts';
+import { DUCKDB } from '../duckdb/dialect.ts';
+import type { Session } from '../duckdb/session.ts';
+import { QueryError } from '../query-error.ts';
 import { HEAD_ROWS } from '../text/sample.ts';
 import { changedCopy, inUtf8, readHead } from './bytes.ts';
 import { mergeHeaders, titleNote } from './header.ts';
@@ -193,7 +195,7 @@ class DelimitedFiles implements Dataset {
     const missing = ['', ...this.#nulls].map(quoteText);
     const values = (this.#indexes.get(layout) ?? []).map((index, i) => {
       const text = layout.isSpaced && index > 0 ? `regexp_replace(f${index}, '^ ', '')` : `f${index}`;
-      return `${index < 0 ? 'cast(null as varchar)' : `case when ${amongSql(text, missing)} then null else ${text} end`} as c${i}`;
+      return `${index < 0 ? 'cast(null as varchar)' : `case when ${DUCKDB.among(text, missing)} then null else ${text} end`} as c${i}`;
     });
     // This reads every field, which is also what makes the reader check every byte's encoding.
     const filled = fields.map((field) => `${layout.isSpaced ? `trim(${field}, ' ')` : field} <> ''`);

@@ -1,8 +1,10 @@
 import { AssayError } from '../../expression/errors.ts';
-import { amongSql, quoteText } from '../../expression/sql-text.ts';
+import { quoteText } from '../../expression/sql-text.ts';
 import { TEXT } from '../../expression/types.ts';
 import type { Column, Dataset, ReadOptions } from '../dataset.ts';
-import { QueryError, type Session } from '../duckdb/session.ts';
+import { DUCKDB } from '../duckdb/dialect.ts';
+import type { Session } from '../duckdb/session.ts';
+import { QueryError } from '../query-error.ts';
 import { changedCopy, inUtf8, readHead } from './bytes.ts';
 import { MAX_COLUMNS } from './header.ts';
 import { mergeStructures, nestedType, parseStructure, type Structure } from './json-structure.ts';
@@ -153,7 +155,7 @@ class JsonFiles implements Dataset {
       // In JSON, 1.0 is 1.
       const value =
         json === 'number' ? `case when ends_with(${text}, '.0') then left(${text}, -2) else ${text} end` : text;
-      selected.push(missing.length > 0 ? `case when not ${amongSql(text, missing)} then ${value} end` : value);
+      selected.push(missing.length > 0 ? `case when not ${DUCKDB.among(text, missing)} then ${value} end` : value);
     };
     for (const [key, member] of root) visit([key], member);
     if (columns.length > MAX_COLUMNS)

@@ -3,7 +3,8 @@ import { AssayError } from '../../expression/errors.ts';
 import { quoteText } from '../../expression/sql-text.ts';
 import type { Dataset } from '../dataset.ts';
 import { typedColumns } from '../duckdb/columns.ts';
-import { QueryError, type Session } from '../duckdb/session.ts';
+import type { Session } from '../duckdb/session.ts';
+import { QueryError } from '../query-error.ts';
 import { type DataFile, pathsSql } from './locate.ts';
 
 /** A position is the file's index, then the row's number in these low bits. */
@@ -29,16 +30,20 @@ export async function openParquet(session: Session, files: readonly DataFile[]):
   if (reserved) {
     const file =
       reserved.name.toLowerCase() === 'file_index'
-        ? `list_position(${paths}, stored.filename) - 1`
-        : 'stored.file_index';
-    return { ...dataset, rows: `(select ${selectList}, cast(${file} as integer) as file from ${reader} as stored)` };
+        ? `list_position(${paths}, stored_rows.filename) - 1`
+        : 'stored_rows.file_index';
+    return {
+      ...dataset,
+      rows: `(select ${selectList}, cast(${file} as integer) as file from ${reader} as stored_rows)`,
+    };
   }
 
-  const file = files.length > 1 ? 'cast(stored.file_index as bigint)' : '0';
-  const pos = files.length > 1 ? `(${file} << ${ROW_BITS}) + stored.file_row_number` : 'stored.file_row_number';
+  const file = files.length > 1 ? 'cast(stored_rows.file_index as bigint)' : '0';
+  const pos =
+    files.length > 1 ? `(${file} << ${ROW_BITS}) + stored_rows.file_row_number` : 'stored_rows.file_row_number';
   return {
     ...dataset,
-    rows: `(select ${selectList}, ${file} as file, stored.file_row_number as file_row, ${pos} as pos from ${reader} as stored)`,
+    rows: `(select ${selectList}, ${file} as file, stored_rows.file_row_number as file_row, ${pos} as pos from ${reader} as stored_rows)`,
     columnar: {
       at(positions) {
         const among = (numbers: readonly bigint[]): string => `in (${[...new Set(numbers)].join(', ')})`;

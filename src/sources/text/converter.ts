@@ -1,7 +1,7 @@
 import { AssayError } from '../../expression/errors.ts';
 import { booleanSql } from '../../expression/functions/conversions.ts';
-import { trimSql } from '../../expression/functions/text.ts';
 import { BOOLEAN, type Family } from '../../expression/types.ts';
+import type { Database } from '../database.ts';
 import type { Column, ColumnDeclaration, Dataset, ReadOptions } from '../dataset.ts';
 import type { Session } from '../duckdb/session.ts';
 import { Reread } from '../reread.ts';
@@ -9,6 +9,8 @@ import { numberConversion } from './numbers.ts';
 import type { Conversion, Doubt, Sample } from './sample.ts';
 import { guessFamily, type Head, headAtHand, queryHead, surveyColumns } from './survey.ts';
 import { timeConversion } from './times.ts';
+
+let converters = 0;
 
 /**
  * Decides how a dataset's text is read as numbers and times. It goes by the first rows, and reads a whole column only
@@ -26,11 +28,11 @@ export class Converter {
   readonly #alarm: string;
   #head: Head | undefined;
 
-  constructor(session: Session, dataset: Dataset, options: ReadOptions) {
-    this.#session = session;
+  constructor(session: Database, dataset: Dataset, options: ReadOptions) {
+    this.#session = session as Session;
     this.#dataset = dataset;
     this.#options = options;
-    this.#alarm = `${session.newName('numbers')} are unlike those sampled`;
+    this.#alarm = `numbers ${converters++} are unlike those sampled`;
   }
 
   guess(column: Column): ReturnType<typeof guessFamily> {
@@ -59,7 +61,8 @@ export class Converter {
     declared: ColumnDeclaration | undefined,
     isMasked: boolean,
   ): Conversion {
-    if (family === 'boolean') return { type: BOOLEAN, sql: booleanSql(trimSql(text)) };
+    if (family === 'boolean')
+      return { type: BOOLEAN, sql: booleanSql(this.#session.dialect.trim(text), this.#session.dialect) };
     const sample = this.#sample(column);
     const outcome: Conversion | Doubt =
       family === 'time'
@@ -100,6 +103,8 @@ export class Converter {
     for (const ref of this.#provisional) this.#samples.set(ref, { values: new Map(), isComplete: false });
     return true;
   }
+
+  confirm(): void {}
 
   /** Forgets everything, for a dataset whose columns have changed. */
   reset(): void {

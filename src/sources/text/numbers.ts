@@ -1,7 +1,8 @@
 import { NUMBER_PATTERN } from '../../expression/decimal.ts';
-import { trimSql } from '../../expression/functions/text.ts';
-import { bindOnce, decimalSql, quoteText } from '../../expression/sql-text.ts';
-import { type DecimalType, decimal, FLOAT, MAX_PRECISION } from '../../expression/types.ts';
+import type { Dialect } from '../../expression/dialect.ts';
+import { decimalSql, quoteText } from '../../expression/sql-text.ts';
+import { type DecimalType, decimal, FLOAT, MAX_PRECISION, TEXT } from '../../expression/types.ts';
+import { DUCKDB } from '../duckdb/dialect.ts';
 import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample, SURE_LEAD } from './sample.ts';
 
 type DecimalMark = '.' | ',';
@@ -11,9 +12,9 @@ const SIGN = '[-+\u2212]?';
 const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
 export const NAN_PATTERN = '[-+]?(?:NaN|nan|NAN)';
 
-export function isNaNSql(text: string): string {
-  const isPositive = `${text} between '0' and ':'`;
-  return `(case when ${isPositive} then false else regexp_full_match(${text}, '\\s*${NAN_PATTERN}\\s*') end)`;
+export function isNaNSql(text: string, dialect: Dialect): string {
+  const isPositive = `${dialect.ranked(text, TEXT)} between '0' and ':'`;
+  return `(case when ${isPositive} then false else ${dialect.patterns.matches(text, `^\\s*${NAN_PATTERN}\\s*$`)} end)`;
 }
 
 function spelling(mark: DecimalMark): { pattern: string; matches: (value: string) => boolean; separators: string } {
@@ -57,7 +58,7 @@ export function numberConversion(
   const type = shape ? decimalSql(shape) : 'double';
   const fraction = shape?.scale === 0 ? '' : `(?:[${mark}]\\d{1,${shape?.scale ?? 99}})?`;
   const usual = `regexp_full_match(${text}, '-?\\d{1,${shape?.digits ?? 99}}${fraction}')`;
-  const unusual = bindOnce(trimSql(text), (value) => {
+  const unusual = DUCKDB.bindOnce(DUCKDB.trim(text), (value) => {
     const digits = bare(value);
     const isSure = sample.isComplete || !shape;
     const converted = `cast(${digits} as ${type})`;

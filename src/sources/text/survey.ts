@@ -1,6 +1,7 @@
-import { trim, trimSql } from '../../expression/functions/text.ts';
 import type { Family } from '../../expression/types.ts';
+import { trim } from '../../expression/white-space.ts';
 import type { Column, Dataset } from '../dataset.ts';
+import { DUCKDB } from '../duckdb/dialect.ts';
 import type { Session } from '../duckdb/session.ts';
 import { ANY_NUMBER_PATTERN, looksLikeNumber, NAN_PATTERN } from './numbers.ts';
 import { countWhere, HEAD_ROWS, matcher, matchesSql, type Sample } from './sample.ts';
@@ -66,7 +67,7 @@ export async function surveyColumns(
   const cells = refs.map((ref) => `{ref: '${ref}', value: cast(${ref} as varchar)}`).join(', ');
   const found = await session.query<[string, string, bigint]>(`
     select ref, min(value), count(*) from (
-      select ref, ${trimSql('value')} as value from (select unnest([${cells}], recursive := true) from ${rows}) where value is not null)
+      select ref, ${DUCKDB.trim('value')} as value from (select unnest([${cells}], recursive := true) from ${rows}) where value is not null)
     where value <> '' group by ref, ${shape} order by all`);
   return new Map(
     refs.map((ref) => [

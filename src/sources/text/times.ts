@@ -1,9 +1,8 @@
-import { isoTimeSql } from '../../expression/functions/conversions.ts';
-import { trimSql } from '../../expression/functions/text.ts';
-import { bindOnce, quoteText } from '../../expression/sql-text.ts';
+import { quoteText } from '../../expression/sql-text.ts';
 import { ISO_TIME_PATTERN } from '../../expression/time.ts';
 import { TIME } from '../../expression/types.ts';
 import type { Column } from '../dataset.ts';
+import { DUCKDB } from '../duckdb/dialect.ts';
 import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample, SURE_LEAD } from './sample.ts';
 import { compileTimeFormat } from './time-formats.ts';
 
@@ -71,7 +70,7 @@ export function timeConversion(
   if (format === undefined || /^iso/i.test(format)) return isoConversion(ref, text, sample);
   if (Object.hasOwn(COUNTS, format)) return { type: TIME, sql: countSql(text, format) };
   const { pattern, strptime } = compileTimeFormat(format);
-  const sql = bindOnce(trimSql(text), (value) => {
+  const sql = DUCKDB.bindOnce(DUCKDB.trim(text), (value) => {
     const parsed = `try_strptime(${value}, [${strptime.map(quoteText).join(', ')}])`;
     return `case when ${matchesSql(value, pattern)} then cast(${parsed} as timestamp) end`;
   });
@@ -119,7 +118,10 @@ const IN_UTC = /^\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d(:\d\d)?(\.\d{1,6})?(Z| UTC|\+
 
 /** Most values have the shape of the first, and parsing just that is much cheaper than the full pattern. */
 function isoConversion(ref: string, text: string, sample: Sample): Conversion {
-  const strict = bindOnce(`regexp_replace(replace(${trimSql(text)}, ' UTC', 'Z'), ' ([+-])', '\\1')`, isoTimeSql);
+  const strict = DUCKDB.bindOnce(
+    `regexp_replace(replace(${DUCKDB.trim(text)}, ' UTC', 'Z'), ' ([+-])', '\\1')`,
+    (value) => DUCKDB.isoTime(value),
+  );
   const [usual, separator, seconds, fraction, zone = ''] =
     IN_UTC.exec([...sample.values.keys()].find((value) => IN_UTC.test(value)) ?? '') ?? [];
   if (usual === undefined) return { type: TIME, sql: strict };
@@ -138,7 +140,7 @@ function countSql(text: string, format: string): string {
   const { unit, start } = COUNTS[format] as { unit: number; start: string };
   // A spreadsheet's fraction of a day is not exact, so it is read to the second.
   const step = format === 'excel' ? 1e6 : 1;
-  return bindOnce(trimSql(text), (value) => {
+  return DUCKDB.bindOnce(DUCKDB.trim(text), (value) => {
     const micros = `cast(cast(replace(${value}, ',', '.') as decimal(26, 12)) * ${unit / step} as bigint) * ${step}`;
     return `case when regexp_full_match(${value}, '-?\\d{1,13}([.,]\\d+)?') then try(timestamp '${start}' + to_microseconds(${micros})) end`;
   });

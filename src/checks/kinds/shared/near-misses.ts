@@ -1,14 +1,21 @@
 import { call } from '../../../expression/call.ts';
-import { lower, trim } from '../../../expression/functions/text.ts';
+import { lower } from '../../../expression/functions/text.ts';
 import { textOf } from '../../../expression/literals.ts';
 import { toClosure } from '../../../expression/to-closure.ts';
 import { type Expression, fieldsOf } from '../../../expression/tree.ts';
+import { trim } from '../../../expression/white-space.ts';
+import type { QueryDialect } from '../../../sources/dialect.ts';
 import type { Breach } from '../../results.ts';
 import type { Measure } from '../definition.ts';
 
 /** Breaches that differ from a good value only by what the eye does not catch. */
 
-export const folded = (text: Expression): Expression => call('lower', call('normalize', call('trim', text)));
+/** As `fold`, as far as the engine can. */
+export function folded(text: Expression, dialect: QueryDialect): Expression {
+  const trimmed = call('trim', text);
+  return call('lower', dialect.supports('normalize') ? call('normalize', trimmed) : trimmed);
+}
+
 export const fold = (text: string): string => lower(trim(text).normalize('NFC'));
 
 /** Notes how `value` differs from `good`, if that is only by outer spaces, letter case or Unicode form. */

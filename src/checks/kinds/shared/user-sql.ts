@@ -1,14 +1,13 @@
 import { AssayError } from '../../../expression/errors.ts';
-import { quoteName } from '../../../expression/sql-text.ts';
 import type { Field } from '../../../expression/tree.ts';
-import type { Column, Dataset } from '../../../sources/dataset.ts';
-import { columnUses, type Use } from '../../../sources/duckdb/column-uses.ts';
-import { QueryError } from '../../../sources/duckdb/session.ts';
-import { openQuery } from '../../../sources/duckdb/tables.ts';
+import type { Use } from '../../../sources/database.ts';
+import type { Column, Dataset, DatasetLocation } from '../../../sources/dataset.ts';
+import { QueryError } from '../../../sources/query-error.ts';
 import type { Table } from '../../../sources/table.ts';
 import { type DatasetReference, namedDatasets, optional, text } from '../../suite/options.ts';
 import { fillQuery } from '../../suite/parameters.ts';
-import type { CheckContext, Rows } from '../definition.ts';
+import type { CheckContext, Meeting, Rows } from '../definition.ts';
+import { forEachGroup } from './grouped-sql.ts';
 
 export function userSqlOptions(description: string) {
   return {
@@ -22,16 +21,17 @@ export interface UserQuery {
   readonly needs: Field[];
   readonly isMasked: boolean;
   /** What the query returns, once for each group, after the columns of the group. */
-  run(rows: Rows): Promise<Dataset>;
+  run(rows: Rows, declared?: DatasetLocation['columns']): Promise<Dataset>;
 }
 
 export async function prepareQuery(
   options: { query: string; with?: Record<string, DatasetReference> },
   context: CheckContext,
 ): Promise<UserQuery> {
-  const { session, table } = context;
-  const query = await session.subquery(fillQuery(options.query, context.parameters));
-  const useOf = await columnUses(session, query);
+  const { table } = context;
+  const { database, dialect } = table;
+  const query = await database.subquery(fillQuery(options.query, context.parameters, dialect));
+  const useOf = (await database.columnUses?.(query)) ?? ((): Use => 'text');
   const fieldsOf = (owner: Table): Field[] => {
     const columns = owner.allColumns().filter(({ name }) => name !== '');
     const twin = columns.find(
@@ -46,32 +46,34 @@ export async function prepareQuery(
     return columns.map((column) => fieldFor(owner, column, useOf(column.name)));
   };
   const renamed = (fields: Field[], relation: string): string =>
-    `select ${fields.map(({ name }, i) => `i${i} as ${quoteName(name)}`).join(', ')} from ${relation}`;
+    `select ${fields.map(({ name }, i) => `i${i} as ${dialect.quoteName(name)}`).join(', ')} from ${relation} as renamed`;
 
   const own = fieldsOf(table);
-  const others: { name: string; other: Table; fields: Field[] }[] = [];
+  const others: { name: string; other: Table; meeting: Meeting; fields: Field[] }[] = [];
   for (const [name, reference] of Object.entries({ ...context.named, ...options.with })) {
     if (!query.toLowerCase().includes(name.toLowerCase())) continue;
     const other = await context.open(reference);
-    others.push({ name, other, fields: fieldsOf(other) });
+    const meeting = context.meet(other);
+    if (meeting.database !== database)
+      throw new AssayError(
+        `the query runs on ${dialect.title}, which cannot read ${other.label} in another source. references and reconcile can`,
+      );
+    const fields: Field[] = [];
+    for (const field of fieldsOf(other)) fields.push(await meeting.field(other, other.column(field.name), field));
+    others.push({ name, other, meeting, fields });
   }
 
   return {
     needs: own.filter(({ unconvertible }) => unconvertible),
-    isMasked: table.hasMask,
-    async run({ reread, groups }) {
-      const tables = [`assay_rows as not materialized ${reread(own)}`];
-      for (const { name, other, fields } of others)
-        tables.push(`${quoteName(name)} as (${renamed(fields, await convertedWhole(other, fields, context))})`);
-      const inGroup = groups
-        .map((group) => `assay_rows.${group} is not distinct from assay_groups.${group}`)
-        .join(' and ');
-      const result = `(with dataset as (${renamed(own, 'assay_rows')} where ${inGroup || 'true'}) select * from ${query})`;
-      const from =
-        groups.length > 0
-          ? `(select distinct ${groups.join(', ')} from assay_rows) as assay_groups, lateral ${result}`
-          : result;
-      return openQuery(session, `(with ${tables.join(', ')} select * from ${from})`).catch((error: unknown) => {
+    isMasked: [table, ...others.map(({ other }) => other)].some(({ hasMask }) => hasMask),
+    async run(rows, declared) {
+      const tables: string[] = [];
+      for (const { name, other, meeting, fields } of others)
+        tables.push(`${dialect.quoteName(name)} as (${renamed(fields, await convertedWhole(other, fields, meeting))})`);
+      const resultFor = (relation: string): string =>
+        `(with ${[...tables, `dataset as (${renamed(own, relation)})`].join(', ')} select * from ${query} as result)`;
+      const results = await forEachGroup(database, rows.reread(own), rows.groups, resultFor);
+      return database.openQuery(results, declared).catch((error: unknown) => {
         if (error instanceof QueryError && /^Table with name/.test(error.message)) {
           throw new AssayError(
             `${error.message.replace(/!.*/, '')}. The suite's dataset is the table "dataset", and "with" names more`,
@@ -93,7 +95,12 @@ export async function prepareQuery(
 /** Text is given the type that it looks like only where the query needs its value. */
 function fieldFor(table: Table, column: Column, use: Use): Field {
   const stored = table.stored(column);
-  const isTyped = column.type.kind !== 'text' || column.read || !(table.dataset.isText || table.declaration(column));
+  // On a server, the query sees each column as the engine holds it.
+  const isTyped =
+    table.dataset.isRemote ||
+    column.type.kind !== 'text' ||
+    column.read ||
+    !(table.dataset.isText || table.declaration(column));
   if (isTyped || use === 'text') return stored;
   if (table.isEmpty(column)) return { ...stored, ref: 'null' };
   const field = table.guessedField(column);
@@ -101,11 +108,11 @@ function fieldFor(table: Table, column: Column, use: Use): Field {
 }
 
 /** A value of another dataset that does not convert is not a row that could be a breach, so it is an error. */
-async function convertedWhole(other: Table, fields: Field[], { select, session }: CheckContext): Promise<string> {
+async function convertedWhole(other: Table, fields: Field[], { select, database }: Meeting): Promise<string> {
   const converted = fields.filter((field) => field.unconvertible);
-  const relation = await select(other, [...fields, ...converted.flatMap(({ unconvertible }) => unconvertible ?? [])]);
+  const relation = await select([...fields, ...converted.flatMap(({ unconvertible }) => unconvertible ?? [])]);
   if (converted.length === 0) return relation;
-  const [counts = []] = await session.query(
+  const [counts = []] = await database.query(
     `select ${converted.map((_, i) => `bool_or(i${fields.length + i})`).join(', ')} from ${relation}`,
   );
   const dirty = converted[counts.indexOf(true)];

@@ -16,6 +16,6 @@ export function hasType(field: Field, type: Exclude<ColumnType, 'text'>): Expres
     return orSkipped(call('exists', value));
   const isWhole = call('=', value, call('floor', value));
   return value.type.kind === 'float'
-    ? call('and', isWhole, call('<', call('abs', value), literal(Number.POSITIVE_INFINITY)))
+    ? call('and', isWhole, call('<=', call('abs', value), literal(Number.MAX_VALUE)))
     : isWhole;
 }

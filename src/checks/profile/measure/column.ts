@@ -1,9 +1,10 @@
 import { AssayError } from '../../../expression/errors.ts';
-import { trimSql } from '../../../expression/functions/text.ts';
 import type { Field } from '../../../expression/tree.ts';
 import { familyOf } from '../../../expression/types.ts';
 import type { Column } from '../../../sources/dataset.ts';
-import { QueryError, type Session } from '../../../sources/duckdb/session.ts';
+import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
+import type { Session } from '../../../sources/duckdb/session.ts';
+import { QueryError } from '../../../sources/query-error.ts';
 import { report } from '../../../sources/reported.ts';
 import { Attempts } from '../../../sources/reread.ts';
 import type { Table } from '../../../sources/table.ts';
@@ -77,7 +78,7 @@ async function measureField(snapshot: Snapshot, table: Table, column: Column, fi
       distinct: tally.distinct,
       strays: 'sum(case when is_stray then n end)',
       ...(isText && {
-        blank: `sum(case when ${type.kind === 'text' ? 'true' : 'is_stray'} then case when ${trimSql('typed')} = '' then n end end)`,
+        blank: `sum(case when ${type.kind === 'text' ? 'true' : 'is_stray'} then case when ${DUCKDB.trim('typed')} = '' then n end end)`,
         shortest: 'min(length(typed))',
         longest: 'max(length(typed))',
         meanLength: 'round(sum(length(typed) * n) / sum(n), 2)',

@@ -1,6 +1,6 @@
 import { type DatasetLocation, labelOf } from '../../../sources/dataset.ts';
-import type { Engine } from '../../../sources/duckdb/engine.ts';
-import { QueryError } from '../../../sources/duckdb/session.ts';
+import type { Engine } from '../../../sources/engine.ts';
+import { QueryError } from '../../../sources/query-error.ts';
 import { withProgress } from '../../run/progress.ts';
 import type { ColumnFacts, DatasetFacts } from '../facts.ts';
 import type { ProfileOptions } from '../request.ts';
@@ -20,10 +20,10 @@ export function withFacts<T>(
   work: (facts: DatasetFacts, measureRepeats: MeasureRepeats) => Promise<T>,
 ): Promise<T> {
   const dataset = labelOf(location);
-  const measuring = engine.withSession((session) =>
-    withProgress(session, dataset, onProgress, async (onStep) => {
+  const measuring = engine.withSources((sources) =>
+    withProgress(sources.local, dataset, onProgress, async (onStep) => {
       onStep('reading');
-      const snapshot = await takeSnapshot(session, location, mask);
+      const snapshot = await takeSnapshot(sources, location, mask);
       const columns: ColumnFacts[] = [];
       for (const column of snapshot.columns) {
         onStep(`column ${columns.length + 1} of ${snapshot.columns.length}`);

@@ -1,7 +1,8 @@
 import Big from 'big.js';
 import type { Type } from '../../../expression/types.ts';
+import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
 import type { Session } from '../../../sources/duckdb/session.ts';
-import { printSql, type Reported, reportNumber } from '../../../sources/reported.ts';
+import { type Reported, reportNumber } from '../../../sources/reported.ts';
 import type { Bin, ColumnProfile, Spread } from '../facts.ts';
 import { queryFigures } from './figures.ts';
 import type { Tally } from './tally.ts';
@@ -18,7 +19,7 @@ const SIGNIFICANT_DIGITS = 12;
 
 const rounded = (value: number): number => Number(value.toPrecision(SIGNIFICANT_DIGITS));
 const printed = (value: string, type: Type): string =>
-  printSql({ ref: value, type, typeName: type.kind === 'time' ? 'timestamp' : 'number' });
+  DUCKDB.print({ ref: value, type, typeName: type.kind === 'time' ? 'timestamp' : 'number' });
 
 /** The value as a double; null if it is infinite. */
 function positionSql({ kind }: Type): string {

@@ -4,6 +4,7 @@ import type { Session } from '../../../sources/duckdb/session.ts';
 import { pathsSql } from '../../../sources/files/locate.ts';
 import { openTable } from '../../../sources/open.ts';
 import { Attempts } from '../../../sources/reread.ts';
+import type { Sources } from '../../../sources/sources.ts';
 import { Table } from '../../../sources/table.ts';
 
 /** A dataset in a form in which one column can be read without the others. */
@@ -31,12 +32,13 @@ const MOST_BYTES_IN_MEMORY = 50_000_000;
 const CELLS_PER_ROW_GROUP = 1_200_000;
 
 export async function takeSnapshot(
-  session: Session,
+  sources: Sources,
   location: DatasetLocation,
   mask: readonly string[],
 ): Promise<Snapshot> {
+  const session = sources.local;
   const attempts = new Attempts();
-  const table = attempts.watch(await openTable(session, location, mask));
+  const table = attempts.watch(await openTable(sources, location, mask));
   const { dataset } = table;
   const { columns, from, pos } = await attempts.settle(async () => {
     table.startPlan();

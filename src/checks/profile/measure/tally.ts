@@ -1,7 +1,6 @@
-import { toSql } from '../../../expression/to-sql.ts';
 import type { Field } from '../../../expression/tree.ts';
 import type { Column } from '../../../sources/dataset.ts';
-import { printSql } from '../../../sources/reported.ts';
+import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
 import type { Table } from '../../../sources/table.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -33,10 +32,10 @@ export async function tallyColumn(snapshot: Snapshot, table: Table, column: Colu
     rows > MOST_TALLIED ? await session.query(`select approx_count_distinct(${ref}) from ${relation}`) : [];
   const step = Number(estimate) > MOST_TALLIED ? Math.ceil(rows / SAMPLE_SIZE) : 1;
 
-  const typed = snapshot.isText ? `cast(${ref} as varchar)` : printSql(column);
-  const isStray = field.unconvertible ? toSql(field.unconvertible) : 'false';
+  const typed = snapshot.isText ? `cast(${ref} as varchar)` : DUCKDB.print(column);
+  const isStray = field.unconvertible ? DUCKDB.sql(field.unconvertible) : 'false';
   const described = (counted: string): string => `(select * from (
-    select ${ref} as raw, ${typed} as typed, ${toSql(field)} as v, ${isStray} as is_stray, n from ${table.relation(counted)})
+    select ${ref} as raw, ${typed} as typed, ${DUCKDB.sql(field)} as v, ${isStray} as is_stray, n from ${table.relation(counted)})
     where case when v is null then is_stray else true end)`;
   const sampled = step > 1 ? `where hash(pos) % ${step} = 0` : '';
   const some = await session.store(

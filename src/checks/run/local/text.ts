@@ -1,13 +1,15 @@
-import { isSmall } from '../../sources/dataset.ts';
-import type { Plan } from './plan.ts';
-import { type FetchedRow, fetchRows, type Scan, type ScanRequest, Slots } from './scan.ts';
+import { isSmall } from '../../../sources/dataset.ts';
+import type { Plan } from '../plan.ts';
+import type { SampledRow, ScanRequest } from '../scan.ts';
+import { Slots } from '../verdicts.ts';
+import { fetchRows, type NumberedRows, packedCells, printedRows } from './numbered-rows.ts';
 import { stageRows, VerdictWords } from './stage.ts';
 import { rowsWorthKeeping, skimRows } from './text-samples.ts';
 
 /** Text files, which cost a whole parse on every read. They are read once, and the checks are counted from what that stored. */
-export async function scanText(request: ScanRequest): Promise<Scan> {
-  const { session, table, plans, scope, focus, printedRow } = request;
-  const slots = new Slots(request);
+export async function textRows(request: ScanRequest): Promise<NumberedRows> {
+  const { local, table, plans, scope, focus } = request;
+  const slots = new Slots(plans, table.dialect);
   const verdicts = new VerdictWords(plans);
   const keep = await rowsWorthKeeping(request, verdicts);
   const { table: stage, count } = await stageRows(request, slots, verdicts, keep);
@@ -19,7 +21,7 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
     select ${file}, min(rowid), count(case when ${isInFocus} then 1 end),
       count(case when ${isInFocus} and ${scope ? 'in_scope' : 'true'} then 1 end)
     from ${stage} group by all`;
-  const perFile = files.length > 1 || scope || focus ? await session.query<number[]>(counting) : [[0, 0, count, count]];
+  const perFile = files.length > 1 || scope || focus ? await local.query<number[]>(counting) : [[0, 0, count, count]];
   const starts = new Map(perFile.map(([index, start]) => [Number(index), Number(start)]));
   const fileRow =
     files.length > 1 ? `pos - [${files.map((_, index) => starts.get(index) ?? 0).join(', ')}][file + 1]` : 'pos';
@@ -29,18 +31,18 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
   const verdictsOf = (some: readonly Plan[]): string[] =>
     some.map((plan) => `${verdicts.verdict(plan)} as ${slots.verdict(plan)}`);
   const place = `rowid as pos, ${isInFocus} as focus`;
-  const gathered = session.newName('gathered');
+  const gathered = local.newName('gathered');
 
   /** In a large file they are gathered first, or each aggregate would be called for every few rows. */
   async function unclean(word: string, some: readonly Plan[]): Promise<string> {
     const rows = `(select ${place}, ${word} from ${stage} where ${word} <> 0)`;
-    if (!isSmall(table.dataset)) await session.run(`create or replace temp table ${gathered} as from ${rows}`);
+    if (!isSmall(table.dataset)) await local.run(`create or replace temp table ${gathered} as from ${rows}`);
     return `(select pos, focus, ${verdictsOf(some).join(', ')} from ${isSmall(table.dataset) ? rows : gathered})`;
   }
 
-  async function fetch(positions: readonly bigint[]): Promise<Map<bigint, FetchedRow>> {
+  async function fetch(positions: readonly bigint[]): Promise<Map<bigint, SampledRow>> {
     const keptRows = `(select rowid as pos, ${file} as file, kept from ${stage} where rowid in (${positions.join(', ')}) and kept is not null)`;
-    const kept = keep ? await fetchRows(session, `select pos, file, ${fileRow}, kept from ${keptRows}`) : new Map();
+    const kept = keep ? await fetchRows(local, `select pos, file, ${fileRow}, kept from ${keptRows}`) : new Map();
     const missing = positions
       .filter((position) => !kept.has(position))
       .map(Number)
@@ -50,7 +52,7 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
     const reread = `(select * from ${numbered(`limit ${(missing.at(-1) as number) + 1}`)} where pos in (${missing.join(', ')}))`;
     return new Map([
       ...kept,
-      ...(await fetchRows(session, `select pos, file, file_row, ${printedRow} from ${table.relation(reread)}`)),
+      ...(await fetchRows(local, `select pos, file, file_row, ${packedCells(request)} from ${table.relation(reread)}`)),
     ]);
   }
 
@@ -65,6 +67,6 @@ export async function scanText(request: ScanRequest): Promise<Scan> {
       inScope: perFile.reduce((sum, [, , , rows]) => sum + Number(rows), 0),
     },
     prefersNarrowQueries: false,
-    numbered: numbered(),
+    printed: printedRows(request, numbered()),
   };
 }

@@ -1,8 +1,9 @@
-import { toSql } from '../../expression/to-sql.ts';
-import { fieldsOf } from '../../expression/tree.ts';
-import type { Dataset } from '../../sources/dataset.ts';
-import type { Plan } from './plan.ts';
-import { type Batch, fetchRows, type Scan, type ScanRequest, Slots, testOf, verdictSql } from './scan.ts';
+import { fieldsOf } from '../../../expression/tree.ts';
+import type { Dataset } from '../../../sources/dataset.ts';
+import type { Plan } from '../plan.ts';
+import type { ScanRequest } from '../scan.ts';
+import { Slots, testOf, verdictSql } from '../verdicts.ts';
+import { type Batch, fetchRows, type NumberedRows, packedCells, printedRows } from './numbered-rows.ts';
 
 /** Planning a query takes time for each file and column. Below this many rows for each, narrow queries do not pay. */
 const ROWS_WORTH_NARROW_QUERIES = 20_000;
@@ -12,18 +13,22 @@ const CHECKS_PER_SHARED_QUERY = 100;
  * Parquet and tables, where a query pays only for the columns that it reads. Large ones get a query for each set of
  * columns, whose filter the reader can often answer from statistics.
  */
-export async function scanColumns(request: ScanRequest, columnar: NonNullable<Dataset['columnar']>): Promise<Scan> {
-  const { session, table, plans, scope, printedRow } = request;
+export async function columnarRows(
+  request: ScanRequest,
+  columnar: NonNullable<Dataset['columnar']>,
+): Promise<NumberedRows> {
+  const { local, table, plans, scope } = request;
+  const { dialect } = table;
   const focus = request.focus?.has(request.focus.key) ?? 'true';
-  const slots = new Slots(request);
+  const slots = new Slots(plans, dialect);
   const source = table.relation();
   const verdicts = (some: readonly Plan[]): string[] =>
-    some.map((plan) => `${verdictSql(testOf(plan))} as ${slots.verdict(plan)}`);
+    some.map((plan) => `${verdictSql(testOf(plan, dialect))} as ${slots.verdict(plan)}`);
 
   const count = (condition: string): string =>
     condition === 'true' ? 'count(*)' : `count(case when ${condition} then 1 end)`;
-  const [[all, inFocus, inScope] = []] = await session.query(
-    `select count(*), ${count(focus)}, ${count(scope ? `${focus} and ${toSql(scope)}` : focus)} from ${source}`,
+  const [[all = 0, inFocus = 0, inScope = 0] = []] = await local.query(
+    `select count(*), ${count(focus)}, ${count(scope ? `${focus} and ${dialect.sql(scope)}` : focus)} from ${source}`,
   );
   const { files, columns } = table.dataset;
   const isLarge = Number(all) >= ROWS_WORTH_NARROW_QUERIES * Math.max(1, files.length) * columns.length;
@@ -52,7 +57,7 @@ export async function scanColumns(request: ScanRequest, columnar: NonNullable<Da
         rows: () => `(select weight, true as focus, ${verdicts(some).join(', ')} from ${values})`,
       };
     }
-    const allPass = some.map((plan) => testOf(plan).holds).join(' and ');
+    const allPass = some.map((plan) => testOf(plan, dialect).holds).join(' and ');
     return {
       plans: some,
       rows: () =>
@@ -67,11 +72,11 @@ export async function scanColumns(request: ScanRequest, columnar: NonNullable<Da
       `(select ${['pos', `${focus} as focus`, ...verdicts(some), ...slots.selectList(some)].join(', ')} from ${source})`,
     counts: { inScope: Number(inScope), inFocus: Number(inFocus) },
     prefersNarrowQueries: isLarge,
-    numbered: table.dataset.rows,
+    printed: printedRows(request, table.dataset.rows),
     fetch: (positions) =>
       fetchRows(
-        session,
-        `select pos, file, file_row, ${printedRow} from ${table.relation(`(select * from ${table.dataset.rows} where ${columnar.at(positions)})`)}`,
+        local,
+        `select pos, file, file_row, ${packedCells(request)} from ${table.relation(`(select * from ${table.dataset.rows} where ${columnar.at(positions)})`)}`,
       ),
   };
 }

@@ -1,27 +1,23 @@
-import type { Session } from '../../sources/duckdb/session.ts';
-import type { Plan } from './plan.ts';
-import { type Batch, BREACHED, OUTSIDE, PASSED, type Scan, SKIPPED } from './scan.ts';
+import type { Session } from '../../../sources/duckdb/session.ts';
+import type { Plan } from '../plan.ts';
+import type { Tally, Texts } from '../scan.ts';
+import { aggregatesOf, BREACHED, OUTSIDE, PASSED, SKIPPED } from '../verdicts.ts';
+import type { Batch, NumberedRows } from './numbered-rows.ts';
 
-/** What the shared queries found for one check. */
-export interface Tally {
-  tested: number;
-  skipped: number;
-  breaches: number;
+interface LocalTally extends Tally {
   /** Of the first breaches. */
-  positions: bigint[];
-  /** Of its aggregates, as text. */
-  values: (string | null)[];
+  readonly positions: bigint[];
 }
 
 /** Counts every check's verdicts and computes its aggregates, in as few queries as the scan finds worthwhile. */
 export async function countVerdicts(
   session: Session,
-  scan: Scan,
+  scan: NumberedRows,
   plans: readonly Plan[],
   sample: number,
-): Promise<Map<Plan, Tally>> {
+): Promise<Map<Plan, LocalTally>> {
   const tallies = new Map(
-    plans.map((plan): [Plan, Tally] => [
+    plans.map((plan): [Plan, LocalTally] => [
       plan,
       { tested: scan.counts.inFocus, skipped: 0, breaches: 0, positions: [], values: [] },
     ]),
@@ -30,30 +26,26 @@ export async function countVerdicts(
 
   const aggregating = plans.filter(({ measure }) => measure.aggregates);
   for (const some of scan.prefersNarrowQueries ? aggregating.map((plan) => [plan]) : [aggregating]) {
-    const lists = some.map((plan) => `[${aggregatesOf(plan, scan).join(', ')}]`);
+    const { slots } = scan;
+    const lists = some.map(
+      (plan) =>
+        `[${aggregatesOf(plan, `${slots.verdict(plan)} = ${PASSED}`, slots.value, session.dialect).join(', ')}]`,
+    );
     const [row = []] =
       some.length > 0
-        ? await session.query<(string | null)[][]>(`select ${lists.join(', ')} from ${scan.rowsOf(some)} where focus`)
+        ? await session.query<Texts[]>(`select ${lists.join(', ')} from ${scan.rowsOf(some)} where focus`)
         : [];
-    for (const [i, plan] of some.entries()) (tallies.get(plan) as Tally).values = row[i] ?? [];
+    for (const [i, plan] of some.entries()) Object.assign(tallies.get(plan) as LocalTally, { values: row[i] ?? [] });
   }
   return tallies;
 }
 
-/** A check's aggregates over the rows in its scope, as text. */
-export function aggregatesOf(plan: Plan, { slots }: Scan): string[] {
-  const inScope = (value: string): string =>
-    plan.scope ? `(case when ${slots.verdict(plan)} = ${PASSED} then ${value} end)` : value;
-  const inputs = (plan.measure.inputs ?? []).map((input) => inScope(slots.value(input)));
-  return (plan.measure.aggregates?.(inputs) ?? []).map((aggregate) => `cast(${aggregate} as varchar)`);
-}
-
 async function countBatch(
   session: Session,
-  scan: Scan,
+  scan: NumberedRows,
   batch: Batch,
   sample: number,
-  tallies: Map<Plan, Tally>,
+  tallies: Map<Plan, LocalTally>,
 ): Promise<void> {
   const findsFirst = sample > 0 && !batch.isWeighted;
   const lists = batch.plans.flatMap((plan) => {
@@ -77,7 +69,7 @@ async function countBatch(
       const first = `select pos from ${breachingRows(plan, scan)} order by pos limit ${Math.min(sample, breaches)}`;
       positions = (await session.query<[bigint]>(first)).flat();
     }
-    Object.assign(tallies.get(plan) as Tally, {
+    Object.assign(tallies.get(plan) as LocalTally, {
       breaches,
       skipped,
       positions,
@@ -87,6 +79,6 @@ async function countBatch(
 }
 
 /** The rows that a check's own verdict finds to be breaches. */
-export function breachingRows(plan: Plan, scan: Scan): string {
+export function breachingRows(plan: Plan, scan: NumberedRows): string {
   return `(select * from ${scan.rowsOf([plan])} where focus and ${scan.slots.verdict(plan)} = ${BREACHED})`;
 }

@@ -1,6 +1,8 @@
-import { toSql } from '../../expression/to-sql.ts';
-import type { Plan } from './plan.ts';
-import { PASSED, type ScanRequest, type Slots, testOf, verdictSql } from './scan.ts';
+import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
+import type { Plan } from '../plan.ts';
+import type { ScanRequest } from '../scan.ts';
+import { PASSED, type Slots, testOf, verdictSql } from '../verdicts.ts';
+import { packedCells } from './numbered-rows.ts';
 
 /** Two bits each, in a signed 64-bit word. */
 const VERDICTS_PER_WORD = 31;
@@ -40,7 +42,7 @@ export class VerdictWords {
     const tests: string[] = [];
     const packed = this.words.map(({ name, plans }) => {
       const named = plans.map((plan) => {
-        const { scope, holds } = testOf(plan);
+        const { scope, holds } = testOf(plan, DUCKDB);
         const id = slots.verdict(plan);
         tests.push(`${holds} as holds_${id}`, ...(scope ? [`${scope} as scope_${id}`] : []));
         return { holds: `holds_${id}`, scope: scope && `scope_${id}` };
@@ -64,14 +66,14 @@ export function stageRows(
   verdicts: VerdictWords,
   keep: string | undefined,
 ): Promise<{ table: string; count: number }> {
-  const { session, table, plans, scope, focus, printedRow } = request;
+  const { local, table, plans, scope, focus } = request;
   const stored = [
     ...slots.selectList(plans),
     ...verdicts.words.map(({ name }) => name),
     ...(table.dataset.files.length > 1 ? ['file'] : []),
     ...(focus ? [`${focus.key} as record_key`] : []),
-    ...(scope ? [`${toSql(scope)} as in_scope`] : []),
-    ...(keep ? [`case when ${keep} then ${printedRow} end as kept`] : []),
+    ...(scope ? [`${DUCKDB.sql(scope)} as in_scope`] : []),
+    ...(keep ? [`case when ${keep} then ${packedCells(request)} end as kept`] : []),
   ];
-  return session.storeCounted(`select ${stored.join(', ') || 'true'} from ${verdicts.addTo(table.relation(), slots)}`);
+  return local.storeCounted(`select ${stored.join(', ') || 'true'} from ${verdicts.addTo(table.relation(), slots)}`);
 }

@@ -26,11 +26,11 @@ function unknownFunction(name: string): AssayError {
 }
 
 /**
- * Two stored texts that both look like numbers or times are equal by value, so that 1.5 equals 1.50. Equality does not
+ * Two untyped texts that both look like numbers or times are equal by value, so that 1.5 equals 1.50. Equality does not
  * need the conversion, so values that do not convert are compared as typed and are no breach for that.
  */
 export function convertedPair(a: Expression, b: Expression): [Expression, Expression] | undefined {
-  if (a.kind !== 'field' || b.kind !== 'field' || !a.convertible || !b.convertible) return undefined;
+  if (a.kind !== 'field' || b.kind !== 'field' || !a.convertible?.isUntyped || !b.convertible?.isUntyped) return undefined;
   const family = guessOf(a);
   if (family === 'text' || family === 'code' || family !== guessOf(b)) return undefined;
   return [

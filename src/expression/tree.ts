@@ -25,6 +25,8 @@ export interface Field {
 }
 
 interface Convertible {
+  /** It comes from a format that has no types, so being text says nothing of what it is. */
+  readonly isUntyped: boolean;
   /** What most values look like. A `code` is digits with leading zeros: ordered as a number, equal only as text. */
   guess(): Family | 'code' | 'text';
   convert(family: Family): Field;

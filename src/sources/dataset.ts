@@ -16,7 +16,7 @@ export interface Column {
   readonly isComparedAsText?: boolean;
   /** The engine enforces that it is never null. */
   readonly isRequired?: boolean;
-  /** On text from JSON: what the file holds there. */
+  /** On text that stands for a value of JSON's: which kind. Reports show it so. */
   readonly json?: 'number' | 'boolean';
   /** On text that was printed from real numbers, so that its mark is not to be guessed. */
   readonly decimalMark?: '.';

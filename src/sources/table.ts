@@ -171,7 +171,14 @@ export class Table {
         family,
       );
     const guess = (): ReturnType<Converter['guess']> => (declared ? 'text' : this.#converter.guess(column));
-    return { ...stored, convertible: { guess, convert: (wanted) => this.#converted(column, stored, wanted) } };
+    return {
+      ...stored,
+      convertible: {
+        isUntyped: this.dataset.isText === true,
+        guess,
+        convert: (wanted) => this.#converted(column, stored, wanted),
+      },
+    };
   }
 
   /** The column as the engine holds it, for SQL that is not the expression language's. */

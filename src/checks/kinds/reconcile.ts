@@ -1,14 +1,17 @@
-import { convertedPair } from '../../expression/call.ts';
+import { call, convertedPair } from '../../expression/call.ts';
 import { AssayError } from '../../expression/errors.ts';
-import { comparable } from '../../expression/overloads.ts';
+import { comparable, printed } from '../../expression/overloads.ts';
 import type { Expression, Field } from '../../expression/tree.ts';
-import { labelOf } from '../../sources/dataset.ts';
+import { TEXT } from '../../expression/types.ts';
+import { type Column, labelOf } from '../../sources/dataset.ts';
 import type { Table } from '../../sources/table.ts';
 import { allowance, columnPairs, datasetReference, expression, optional } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
 import { differenceSql, type Pair, unevenKeys } from './shared/differences.ts';
 import { allPresent, equalColumns, orSkipped, refsOf } from './shared/keys.ts';
 import { scopeOf } from './shared/scope.ts';
+
+const JSON_TYPES: Record<string, Column['json']> = { decimal: 'number', float: 'number', boolean: 'boolean' };
 
 type Names = readonly [here: string, there: string];
 
@@ -66,7 +69,11 @@ export const reconcile = defineKind({
       stored: lineUp(pair.map(asStored)),
       values: lineUp(convertedPair(...pair) ?? comparable(pair)),
     }));
-    const shownKeys = keyFields.map(([{ name }, there]) => ({ name, ref: `t.i${theirs.push(asStored(there)) - 1}` }));
+    const shownKeys = keyNames.map(([here, there]) => {
+      const column = other.column(there);
+      const ref = `t.i${theirs.push(shown(other, column)) - 1}`;
+      return { name: table.column(here).name, ref, json: column.json ?? JSON_TYPES[column.type.kind] };
+    });
     const filter = scopeOf(options.to_where === undefined ? [] : [condition(options.to_where, other)]);
     let counterparts = '';
 
@@ -99,11 +106,18 @@ export const reconcile = defineKind({
         ];
         const present = dialect.lookup(`(select ${refsOf(key).join(', ')} from ${all} as present)`);
         const absent = dialect.antiJoin(`${counterparts} as t`, `${present} as r`, equalColumns('r', 't', key), 'r.i0');
-        const refs = shownKeys.map(({ ref }) => ref);
-        const order = isNumbered ? `order by ${refs.join(', ')}` : '';
-        const query = `(select ${listed.join(', ')} from ${absent} and ${refs.map((ref) => `${ref} is not null`).join(' and ')} ${order})`;
+        const isWhole = shownKeys.map(({ ref }) => `${ref} is not null`).join(' and ');
+        const order = isNumbered
+          ? `order by ${refsOf(key)
+              .map((ref) => `t.${ref}`)
+              .join(', ')}`
+          : '';
+        const dataset = await database.openQuery(
+          `(select ${listed.join(', ')} from ${absent} and ${isWhole} ${order})`,
+        );
+        const columns = dataset.columns.map((column, i) => ({ ...column, json: shownKeys[i - groups.length]?.json }));
         return {
-          dataset: await database.openQuery(query),
+          dataset: { ...dataset, columns },
           areTested: true,
           isMasked: keyFields.some(isMasked),
           note: `only in ${other.label}`,
@@ -112,6 +126,13 @@ export const reconcile = defineKind({
     };
   },
 });
+
+/** A column as the text that reports show, which keeps its type's spelling on the way to another engine. */
+function shown(table: Table, column: Column): Expression {
+  const { type, name } = column;
+  const text: Field = { kind: 'field', name, type: TEXT, ref: table.dialect.print(column) };
+  return call('if', table.isPresent(column), type.kind === 'float' ? printed(table.field(column)) : text);
+}
 
 /** The columns that both tables have, besides the key. */
 function sharedColumns(table: Table, other: Table, key: readonly Names[]): Names[] {

@@ -12,7 +12,7 @@ export const ALL = Object.keys(SERVERS) as Server[];
 export const TRANSACTIONAL = ['postgres', 'mariadb', 'mysql'] as const;
 export const MYSQL_FAMILY = ['mariadb', 'mysql'] as const;
 
-export const uniqueName = (): string => `assay_${randomBytes(5).toString('hex')}`;
+const uniqueName = (): string => `assay_${randomBytes(5).toString('hex')}`;
 
 /** A schema for the enclosing `describe`. */
 export function useScratch(server: Server, ...statements: string[]): Scratch {

@@ -1,5 +1,6 @@
 import type { ColumnDeclaration, Dataset } from './dataset.ts';
 import type { QueryDialect } from './dialect.ts';
+import type { NativeReading } from './text/native.ts';
 
 /** What a query returns. Anything else is cast to text in the query, so that nothing is rounded on the way. */
 export type Cell = null | boolean | number | bigint | string | Cell[];
@@ -12,6 +13,7 @@ export interface Database {
   readonly dialect: QueryDialect;
   /** Queries are written down and not run, and return no rows. */
   readonly isRehearsal: boolean;
+  readonly nativeReading?: NativeReading;
   query<Row extends Cell[] = Cell[]>(sql: string): Promise<Row[]>;
   /** Batches of rows, in bounded memory. No other query may start until the last is taken. */
   stream<Row extends Cell[] = Cell[]>(sql: string): AsyncGenerator<Row[]>;

@@ -48,7 +48,7 @@ export class Table {
     this.label = labelOf(location);
     this.#location = location;
     this.#masked = masked;
-    this.#converter = new Converter(database, dataset, location.read ?? {});
+    this.#converter = new Converter(database, dataset, location.read ?? {}, (column) => this.isMasked(column));
   }
 
   get dialect(): QueryDialect {
@@ -122,7 +122,9 @@ export class Table {
     const settings = mayBeMisread
       ? ' If those are not its column names, set read.skip, read.delimiter or read.sheet.'
       : '';
-    return new AssayError(`${this.label} has no column "${name}".${advice}${settings}`);
+    const hidden =
+      this.dataset.mayHideColumns && !advice.includes('Did you mean') ? ' Or the user has no privilege to see it.' : '';
+    return new AssayError(`${this.label} has no column "${name}".${advice}${settings}${hidden}`);
   }
 
   /** A mask covers a name in any letter case, the numbered copies of a repeated name, and a record's members. */
@@ -264,6 +266,11 @@ export class Table {
     this.#converter.confirm();
   }
 
+  /** The names in `relation` from which any of its values can be read. */
+  get refs(): string[] {
+    return [...this.dataset.columns.map(({ ref }) => ref), ...this.#derived.keys()];
+  }
+
   get notes(): string[] {
     const inferred = [...this.#derived.values()].flatMap(({ field, note }) =>
       note ? [`read ${field.name} ${note}`] : [],
@@ -281,7 +288,7 @@ export class Table {
     if (known) return known.field;
 
     const declared = this.declaration(column);
-    const conversion = this.#converter.convert(column, text.ref, family, declared, this.isMasked(column));
+    const conversion = this.#converter.convert(column, text.ref, family, declared);
     const value =
       declared?.type === 'integer' && family === 'number' ? `(case when ${ref} = floor(${ref}) then ${ref} end)` : ref;
     const hasNoValue = `${value} is null and ${text.ref} is not null`;

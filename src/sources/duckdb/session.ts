@@ -8,6 +8,7 @@ import type { Dataset } from '../dataset.ts';
 import { QueryError } from '../query-error.ts';
 import { columnUses } from './column-uses.ts';
 import { DUCKDB } from './dialect.ts';
+import { nativeReading } from './native-reading.ts';
 import { openQuery } from './tables.ts';
 
 /** The engine quotes values in its errors, except in those about the query or the machine. */
@@ -46,6 +47,7 @@ let namesGiven = 0;
 /** One connection. Its queries run one at a time, and its temporary tables end with it. */
 export class Session implements Database {
   readonly dialect = DUCKDB;
+  readonly nativeReading = nativeReading((sql) => this.run(sql));
   readonly signal: AbortSignal | undefined;
   readonly #connecting: Promise<DuckDBConnection>;
   readonly #options: SessionOptions;

@@ -1,38 +1,40 @@
 import { AssayError } from '../../expression/errors.ts';
 import { booleanSql } from '../../expression/functions/conversions.ts';
-import { BOOLEAN, type Family } from '../../expression/types.ts';
+import { BOOLEAN, type Family, INTEGER, TIME } from '../../expression/types.ts';
 import type { Database } from '../database.ts';
 import type { Column, ColumnDeclaration, Dataset, ReadOptions } from '../dataset.ts';
-import type { Session } from '../duckdb/session.ts';
 import { Reread } from '../reread.ts';
+import { type Head, headAtHand, queryHead } from './head.ts';
 import { numberConversion } from './numbers.ts';
 import type { Conversion, Doubt, Sample } from './sample.ts';
-import { guessFamily, type Head, headAtHand, queryHead, surveyColumns } from './survey.ts';
+import { guessFamily, surveyColumns } from './survey.ts';
 import { timeConversion } from './times.ts';
 
 let converters = 0;
 
 /**
  * Decides how a dataset's text is read as numbers and times. It goes by the first rows, and reads a whole column only
- * when those leave a doubt or a later number does not fit.
+ * when those leave a doubt or a later number does not fit. An engine that cannot stop a query at such a number has all
+ * its columns of numbers read beforehand, together.
  */
 export class Converter {
-  readonly #session: Session;
+  readonly #database: Database;
   readonly #dataset: Dataset;
   readonly #options: ReadOptions;
+  readonly #isMasked: (column: Column) => boolean;
   readonly #samples = new Map<string, Sample>();
   readonly #guesses = new WeakMap<Sample, ReturnType<typeof guessFamily>>();
-  /** The columns that were given a number type on the evidence of their first rows. */
+  /** The columns whose conversion rests on their first rows, which may not be enough. */
   readonly #provisional = new Set<string>();
   /** Tells this dataset's unforeseen numbers from another's in the same query. */
-  readonly #alarm: string;
+  readonly #alarm = `numbers ${converters++} are unlike those sampled`;
   #head: Head | undefined;
 
-  constructor(session: Database, dataset: Dataset, options: ReadOptions) {
-    this.#session = session as Session;
+  constructor(database: Database, dataset: Dataset, options: ReadOptions, isMasked: (column: Column) => boolean) {
+    this.#database = database;
     this.#dataset = dataset;
     this.#options = options;
-    this.#alarm = `numbers ${converters++} are unlike those sampled`;
+    this.#isMasked = isMasked;
   }
 
   guess(column: Column): ReturnType<typeof guessFamily> {
@@ -53,48 +55,31 @@ export class Converter {
     return sample.values.size === 0 || this.guess(column) === 'number';
   }
 
-  /** `text` is the SQL for the column's text. */
-  convert(
-    column: Column,
-    text: string,
-    family: Family,
-    declared: ColumnDeclaration | undefined,
-    isMasked: boolean,
-  ): Conversion {
-    if (family === 'boolean')
-      return { type: BOOLEAN, sql: booleanSql(this.#session.dialect.trim(text), this.#session.dialect) };
-    const sample = this.#sample(column);
-    const outcome: Conversion | Doubt =
+  /** `text` is the SQL for the column's text. The conversion holds only if `confirm` then returns. */
+  convert(column: Column, text: string, family: Family, declared: ColumnDeclaration | undefined): Conversion {
+    const { dialect, nativeReading } = this.#database;
+    if (family === 'boolean') return { type: BOOLEAN, sql: booleanSql(dialect.trim(text), dialect) };
+    const outcome =
       family === 'time'
-        ? timeConversion(column, text, sample, declared?.format)
-        : numberConversion(column.ref, text, sample, {
-            mark: column.decimalMark ?? this.#options.decimal,
-            mayUseDecimalComma: this.#dataset.mayUseDecimalComma,
-            asFloat: declared?.type === 'float',
-            alarm: this.#alarm,
-          });
-    if ('sql' in outcome) {
-      if (family === 'number' && !sample.isComplete) this.#provisional.add(column.ref);
-      return outcome;
+        ? timeConversion(column, text, () => this.#sample(column), declared?.format, this.#database)
+        : this.#numberConversion(column, text, declared);
+    if ('sql' in outcome) return outcome;
+    if (this.#sample(column).isComplete) {
+      const example = this.#isMasked(column) ? 'a value' : JSON.stringify(outcome.example);
+      throw new AssayError(
+        `${example} in column "${column.name}" ${outcome.question}. Add to the suite: ${outcome.setting}`,
+      );
     }
-    if (!sample.isComplete) throw new Reread(() => this.#survey(column));
-    const example = isMasked ? 'a value' : JSON.stringify(outcome.example);
-    throw new AssayError(
-      `${example} in column "${column.name}" ${outcome.question}. Add to the suite: ${outcome.setting}`,
-    );
+    if (nativeReading) throw new Reread(() => this.#survey([column]));
+    // Planning goes on, to find the other columns that the survey must read.
+    this.#provisional.add(column.ref);
+    const type = family === 'time' ? TIME : INTEGER;
+    return { type, sql: dialect.cast('null', type) };
   }
 
-  /** Reads a column in full, and in the same pass those that would most likely need it next. */
-  async #survey(wanted: Column): Promise<void> {
-    const head = this.#head;
-    const startEmpty =
-      head?.(wanted).values.size === 0 ? this.#texts().filter((column) => head(column).values.size === 0) : [];
-    const refs = [wanted, ...startEmpty].map(({ ref }) => ref);
-    const pending = [...new Set([...refs, ...this.#provisional])].filter((ref) => !this.#samples.get(ref)?.isComplete);
-    if (pending.length === 0) return;
-    for (const [ref, sample] of await surveyColumns(this.#session, this.#dataset.rows, pending))
-      this.#samples.set(ref, sample);
-    this.#provisional.clear();
+  /** Ends planning. Throws a `Reread` if a conversion is provisional and no query could find it wrong. */
+  confirm(): void {
+    if (!this.#database.nativeReading && this.#provisional.size > 0) throw new Reread(() => this.#survey([]));
   }
 
   async recover(error: Error): Promise<boolean> {
@@ -104,8 +89,6 @@ export class Converter {
     return true;
   }
 
-  confirm(): void {}
-
   /** Forgets everything, for a dataset whose columns have changed. */
   reset(): void {
     this.#head = undefined;
@@ -113,25 +96,57 @@ export class Converter {
     this.#provisional.clear();
   }
 
-  #texts(): Column[] {
-    return this.#dataset.columns.filter(({ type }) => type.kind === 'text' || type.kind === 'decimal');
+  #numberConversion(column: Column, text: string, declared: ColumnDeclaration | undefined): Conversion | Doubt {
+    const sample = this.#sample(column);
+    if (!sample.isComplete) this.#provisional.add(column.ref);
+    const options = {
+      mark: column.decimalMark ?? this.#options.decimal,
+      mayUseDecimalComma: this.#dataset.mayUseDecimalComma,
+      asFloat: declared?.type === 'float',
+      unforeseen: this.#database.nativeReading?.raise(this.#alarm) ?? 'null',
+    };
+    return numberConversion(column, text, sample, options, this.#database);
+  }
+
+  /** Reads these columns in full, and the provisional ones in the same pass. */
+  async #survey(columns: readonly Column[]): Promise<void> {
+    const wanted = new Set([...columns.map(({ ref }) => ref), ...this.#provisional]);
+    const refs = [...wanted].filter((ref) => !this.#samples.get(ref)?.isComplete);
+    const samples = refs.length > 0 ? await surveyColumns(this.#database, this.#dataset.rows, refs) : [];
+    for (const [i, sample] of samples.entries()) this.#samples.set(refs[i] as string, sample);
+    this.#provisional.clear();
+  }
+
+  /** This column, and the others that are worth reading with it. A masked one leaves a server only when it is needed. */
+  #withOthers(wanted: Column): Column[] {
+    const { columns, isRemote } = this.#dataset;
+    return columns.filter((column) => {
+      const { kind } = column.type;
+      if (column.ref === wanted.ref) return true;
+      return isRemote ? kind === 'text' && !this.#isMasked(column) : kind === 'text' || kind === 'decimal';
+    });
   }
 
   #knownSample(column: Column): Sample {
     this.#head ??= headAtHand(this.#dataset);
     const sample = this.#samples.get(column.ref) ?? this.#head?.(column);
-    if (!sample) {
-      throw new Reread(async () => {
-        this.#head = await queryHead(this.#session, this.#dataset.rows, this.#texts());
-      });
-    }
+    if (!sample) throw new Reread(() => this.#readHead(column));
     this.#samples.set(column.ref, sample);
     return sample;
   }
 
+  async #readHead(wanted: Column): Promise<void> {
+    const earlier = this.#head;
+    const added = await queryHead(this.#database, this.#dataset, earlier ? [wanted] : this.#withOthers(wanted));
+    this.#head = (column) => earlier?.(column) ?? added(column);
+  }
+
   #sample(column: Column): Sample {
     const sample = this.#knownSample(column);
-    if (sample.values.size === 0 && !sample.isComplete) throw new Reread(() => this.#survey(column));
-    return sample;
+    if (sample.values.size > 0 || sample.isComplete || this.#database.isRehearsal) return sample;
+    // Columns that start empty would most likely need a survey next.
+    const startsEmpty = (other: Column): boolean => this.#head?.(other)?.values.size === 0;
+    const others = (): Column[] => (startsEmpty(column) ? this.#withOthers(column).filter(startsEmpty) : []);
+    throw new Reread(() => this.#survey([column, ...others()]));
   }
 }

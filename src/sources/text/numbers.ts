@@ -1,146 +1,132 @@
-import { NUMBER_PATTERN } from '../../expression/decimal.ts';
 import type { Dialect } from '../../expression/dialect.ts';
-import { decimalSql, quoteText } from '../../expression/sql-text.ts';
-import { type DecimalType, decimal, FLOAT, MAX_PRECISION, TEXT } from '../../expression/types.ts';
-import { DUCKDB } from '../duckdb/dialect.ts';
-import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample, SURE_LEAD } from './sample.ts';
-
-type DecimalMark = '.' | ',';
-
-const SPACES = " \u00a0\u202f'\u2019";
-const SIGN = '[-+\u2212]?';
-const INFINITY_PATTERN = '[-+]?inf(?:inity)?';
-export const NAN_PATTERN = '[-+]?(?:NaN|nan|NAN)';
+import { AssayError } from '../../expression/errors.ts';
+import { whole } from '../../expression/sql-text.ts';
+import { type DecimalType, FLOAT, TEXT } from '../../expression/types.ts';
+import type { Database } from '../database.ts';
+import {
+  type DecimalMark,
+  INFINITY_PATTERN,
+  inferMark,
+  isInfinity,
+  NAN_PATTERN,
+  SPELLINGS,
+  shapeOf,
+} from './number-spellings.ts';
+import { type Conversion, countWhere, type Doubt, matchesSql, type Sample } from './sample.ts';
 
 export function isNaNSql(text: string, dialect: Dialect): string {
   const isPositive = `${dialect.ranked(text, TEXT)} between '0' and ':'`;
   return `(case when ${isPositive} then false else ${dialect.patterns.matches(text, `^\\s*${NAN_PATTERN}\\s*$`)} end)`;
 }
 
-function spelling(mark: DecimalMark): { pattern: string; matches: (value: string) => boolean; separators: string } {
-  const separators = `[${mark === '.' ? ',' : '.'}${SPACES}]`;
-  const plain = NUMBER_PATTERN.replace('[+-]?', SIGN).replaceAll('\\.', `[${mark}]`);
-  const pattern = `${plain}|${SIGN}[1-9]\\d{0,2}(?:${separators}\\d{3})+(?:[${mark}]\\d+)?`;
-  return { pattern, matches: matcher(pattern), separators };
-}
-
-const SPELLINGS = { '.': spelling('.'), ',': spelling(',') };
-const isInfinity = matcher(INFINITY_PATTERN);
-
-export const ANY_NUMBER_PATTERN = `${SPELLINGS['.'].pattern}|${SPELLINGS[','].pattern}|${INFINITY_PATTERN}`;
-export const looksLikeNumber = matcher(ANY_NUMBER_PATTERN);
-
 export interface NumberOptions {
   mark?: DecimalMark;
   mayUseDecimalComma?: boolean;
   asFloat?: boolean;
-  /** The error that a query raises on meeting a number which the sample did not foresee. */
-  alarm: string;
+  /** SQL for a number that the sample did not foresee. There is none if the sample is complete. */
+  unforeseen: string;
 }
 
 export function numberConversion(
-  ref: string,
+  { name, ref }: { name: string; ref: string },
   text: string,
   sample: Sample,
   options: NumberOptions,
+  { dialect, nativeReading }: Database,
 ): Conversion | Doubt {
   const found = options.mark ?? inferMark(sample, options.mayUseDecimalComma ?? false);
   if (typeof found === 'object') return found;
   const mark = found ?? '.';
   const shape = options.asFloat ? undefined : shapeOf(sample, mark);
+  if (shape && sample.isCut)
+    throw new AssayError(`column "${name}" spells numbers in too many ways to read exactly. Declare it as a float`);
+  const { patterns } = dialect;
+  const { unforeseen } = options;
   const { pattern, separators } = SPELLINGS[mark];
   const withPoint = (value: string): string => (mark === ',' ? `replace(${value}, ',', '.')` : value);
-  const bare = (value: string): string =>
-    withPoint(`replace(regexp_replace(${value}, ${quoteText(separators)}, '', 'g'), '\u2212', '-')`);
-  const unforeseen = `error(${quoteText(options.alarm)})`;
 
-  // The engine's casts round, and take 0x10 and 1_000, so only text of a known shape reaches them.
-  const type = shape ? decimalSql(shape) : 'double';
-  const fraction = shape?.scale === 0 ? '' : `(?:[${mark}]\\d{1,${shape?.scale ?? 99}})?`;
-  const usual = `regexp_full_match(${text}, '-?\\d{1,${shape?.digits ?? 99}}${fraction}')`;
-  const unusual = DUCKDB.bindOnce(DUCKDB.trim(text), (value) => {
-    const digits = bare(value);
-    const isSure = sample.isComplete || !shape;
-    const converted = `cast(${digits} as ${type})`;
-    const fits = shape && `regexp_full_match(${digits}, '[-+]?\\d{0,${shape.digits}}(?:\\.\\d{0,${shape.scale}}0*)?')`;
+  const unusual = dialect.bindOnce(dialect.trim(text), (value) => {
+    const digits = withPoint(`replace(${patterns.replace(value, separators, '')}, '\u2212', '-')`);
+    const converted = shape ? dialect.cast(digits, shape) : floatSql(digits, dialect);
+    const fits =
+      shape &&
+      !sample.isComplete &&
+      patterns.matches(digits, whole(`[-+]?\\d{0,${shape.digits}}(?:\\.\\d{0,${shape.scale}}0*)?`));
     // Until the column's mark is known, one that could mean something else is unforeseen.
-    const doubtful = options.mayUseDecimalComma ? '[.,]' : ',';
-    const isDoubtful = `regexp_matches(${value}, '${doubtful}') and ${matchesSql(value, SPELLINGS[','].pattern)}`;
+    const doubtful = patterns.matches(value, options.mayUseDecimalComma ? '[.,]' : ',');
+    const isDoubtful = `${doubtful} and ${matchesSql(value, SPELLINGS[','].pattern, dialect)}`;
+    const infinite = shape ? unforeseen : infinitySql(value, dialect);
     const arms = [
       found === undefined && !sample.isComplete ? `when ${isDoubtful} then ${unforeseen}` : '',
-      `when ${matchesSql(value, pattern)} then ${isSure ? converted : `case when ${fits} then ${converted} else ${unforeseen} end`}`,
-      `when ${matchesSql(value, INFINITY_PATTERN)} then ${shape ? unforeseen : `cast(${value} as double)`}`,
+      `when ${matchesSql(value, pattern, dialect)} then ${fits ? `case when ${fits} then ${converted} else ${unforeseen} end` : converted}`,
+      shape && sample.isComplete ? '' : `when ${matchesSql(value, INFINITY_PATTERN, dialect)} then ${infinite}`,
     ];
     return `case ${arms.join(' ')} end`;
   });
-  const quick = `${ref}_cast`;
-  const isQuick = shape && mark === '.' && shape.digits + shape.scale <= FAST_PRECISION;
-  const first = isQuick ? `when ${isCastExact(text, quick, shape.scale)} then ${quick}` : '';
+
+  // Engines' casts round, and take 0x10 and 1_000, so only text of a known shape reaches them.
+  const usual = `when ${isUsualSql(text, mark, shape, sample, dialect)} then ${dialect.cast(withPoint(text), shape ?? FLOAT)}`;
+  const quick = shape && mark === '.' ? nativeReading?.quickNumber(text, shape) : undefined;
+  const cast = `${ref}_cast`;
+  const notes = [
+    mark === ',' && !options.mark && 'with a decimal comma',
+    !hasInfinity(dialect) && countWhere(sample, isInfinity) > 0 && `without infinity, as ${dialect.title} has none`,
+  ];
   return {
     type: shape ?? FLOAT,
-    prepared: isQuick ? { name: quick, sql: `try_cast(${text} as ${type})` } : undefined,
-    sql: `case ${first} when ${usual} then cast(${withPoint(text)} as ${type}) when ${text} is not null then ${unusual} end`,
-    note: mark === ',' && !options.mark ? 'with a decimal comma' : undefined,
+    prepared: quick && { name: cast, sql: quick.value },
+    sql: `case ${quick ? `when ${quick.isRight(cast)} then ${cast}` : ''} ${usual} when ${text} is not null then ${unusual} end`,
+    note: notes.filter(Boolean).join(' and ') || undefined,
   };
 }
 
-/**
- * A test that is much cheaper than a pattern, and that most positive values pass. Text that a cast rounded has more
- * digits than the result can hold, so a cast was exact if the text is no longer than the result's digits and places.
- * A power of ten is left out, since rounding up to one gains a digit.
- */
-function isCastExact(text: string, cast: string, scale: number): string {
-  const places = scale > 0 ? scale + 1 : 0;
-  const leastByLength = Array.from(
-    { length: Math.min(QUICK_DIGITS, FAST_PRECISION - scale) + places },
-    (_, i) => 10 ** Math.max(0, i - places),
-  );
-  const least = `cast([${leastByLength.join(', ')}] as decimal(${FAST_PRECISION}, ${scale})[])[strlen(${text})]`;
-  return `${cast} > ${least} and not contains(${text}, '_')`;
+/** Plain digits that fit. Columns that are known in full share a pattern, as a server keeps few of them compiled. */
+function isUsualSql(
+  text: string,
+  mark: DecimalMark,
+  shape: DecimalType | undefined,
+  { isComplete }: Sample,
+  dialect: Dialect,
+): string {
+  const isPlain = (digits: string, places?: string): string =>
+    dialect.patterns.matches(text, whole(`-?\\d${digits}${places ? `(?:[${mark}]\\d${places})?` : ''}`));
+  if (!shape) return `${dialect.length(text)} < ${SAFE_ORDER} and ${isPlain('+', '+')}`;
+  return isComplete ? isPlain('+', '+') : isPlain(`{1,${shape.digits}}`, shape.scale > 0 ? `{1,${shape.scale}}` : '');
 }
 
-/** The mark that more values need. Undefined where nothing tells yet. */
-function inferMark(sample: Sample, mayUseDecimalComma: boolean): DecimalMark | Doubt | undefined {
-  const needing = (mark: DecimalMark, other: DecimalMark): number =>
-    countWhere(
-      sample,
-      (value) => /[.,]/.test(value) && SPELLINGS[mark].matches(value) && !SPELLINGS[other].matches(value),
-    );
-  const [points, commas] = [needing('.', ','), needing(',', '.')];
-  // Without a clear lead the point is tried, and a decimal comma then has the column surveyed.
-  if (!sample.isComplete && points + commas > 0 && Math.abs(points - commas) < SURE_LEAD) return undefined;
-  if (points !== commas) return points > commas ? '.' : ',';
-  if (points > 0) return mayUseDecimalComma ? ',' : '.';
-
-  const marked = [...sample.values.keys()].filter((value) => /[.,]/.test(value) && looksLikeNumber(value));
-  const example = marked.find((value) => mayUseDecimalComma || value.includes(','));
-  if (example === undefined) return marked.length > 0 ? '.' : undefined;
-  return {
-    example,
-    question: 'could have a decimal mark or a thousands separator',
-    setting: `read: {decimal: "."} or read: {decimal: ","}`,
-  };
-}
-
-/** The places given to a fraction beyond those sampled, so that a longer one later seldom costs a second read. */
-const USUAL_SCALE = 4;
-/** The widest decimal that the engine keeps in 64 bits. */
-const FAST_PRECISION = 18;
-const QUICK_DIGITS = 12;
-
-/** A decimal that holds every sampled number exactly. Undefined if none does. */
-function shapeOf(sample: Sample, mark: DecimalMark): DecimalType | undefined {
-  let [digits, scale] = [1, 0];
-  for (const value of sample.values.keys()) {
-    if (isInfinity(value)) return undefined;
-    if (!SPELLINGS[mark].matches(value)) continue;
-    const [mantissa = '', exponent = '0'] = value.split(/e/i);
-    const [whole = 0, fraction = 0] = mantissa.split(mark).map((part) => part.replace(/\D/g, '').length);
-    digits = Math.max(digits, whole + Number(exponent));
-    scale = Math.max(scale, fraction - Number(exponent));
+function hasInfinity(dialect: Dialect): boolean {
+  try {
+    return Boolean(dialect.literal(FLOAT, Infinity));
+  } catch (error) {
+    if (error instanceof AssayError) return false;
+    throw error;
   }
-  if (digits + scale > MAX_PRECISION) return undefined;
-  if (sample.isComplete) return decimal(digits, scale);
-  const roomy = scale > 0 && digits + USUAL_SCALE < FAST_PRECISION ? Math.max(scale, USUAL_SCALE) : scale;
-  return decimal((digits + roomy < FAST_PRECISION ? FAST_PRECISION : MAX_PRECISION) - roomy, roomy);
+}
+
+/** With the sign of `text`. On an engine whose floats are all finite it does not convert. */
+function infinitySql(text: string, dialect: Dialect): string {
+  if (!hasInfinity(dialect)) return 'null';
+  const [below, above] = [-Infinity, Infinity].map((value) => dialect.literal(FLOAT, value));
+  return `case when ${text} like '-%' then ${below} else ${above} end`;
+}
+
+/** Text this short, with an exponent of at most two digits, is well within a float's range. */
+const SAFE_ORDER = 200;
+/** The ends of that range, as 1000 plus the power of ten of `0.digits`, and then the digits. */
+const [OVERFLOW, UNDERFLOW] = ['1309179769313486231581', '0677247032822920623273'];
+
+/** The nearest float. Past its range that is infinity or zero, where engines' casts would fail. */
+function floatSql(text: string, dialect: Dialect): string {
+  return dialect.using(text, (number) => {
+    const part = (pattern: string): string => `coalesce(${dialect.patterns.extract(number, pattern, 1)}, '')`;
+    const digits = `replace(${part('^[-+]?[0.]*([1-9][\\d.]*)')}, '.', '')`;
+    const exponent = `coalesce(${dialect.integer(dialect.patterns.extract(number, '[eE]\\+?(-?\\d+)', 1))}, 0)`;
+    const order = `${dialect.length(part('^[-+]?0*([1-9]\\d*)'))} - ${dialect.length(part('^[-+]?0*\\.(0*)'))} + ${exponent}`;
+    const power = `lpad(${dialect.cast(`greatest(0, least(9999, 1000 + ${order}))`, TEXT)}, 4, '0')`;
+    const size = dialect.ranked(dialect.concat(power, digits), TEXT);
+    const isSafe = `${dialect.length(number)} < ${SAFE_ORDER} and not ${dialect.patterns.matches(number, '[eE][-+]?\\d{3}')}`;
+    return `case when ${isSafe} then ${dialect.cast(number, FLOAT)}
+      when ${digits} = '' or ${size} < '${UNDERFLOW}' then ${dialect.literal(FLOAT, 0)}
+      when ${size} >= '${OVERFLOW}' then ${infinitySql(number, dialect)} else ${dialect.cast(number, FLOAT)} end`;
+  });
 }

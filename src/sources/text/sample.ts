@@ -1,4 +1,5 @@
-import { quoteText } from '../../expression/sql-text.ts';
+import type { Dialect } from '../../expression/dialect.ts';
+import { whole } from '../../expression/sql-text.ts';
 import type { Type } from '../../expression/types.ts';
 
 /** How many rows a column's spelling is first guessed from. */
@@ -7,11 +8,16 @@ export const HEAD_ROWS = 200;
 /** A lead of fewer rows than this, in those first rows, could come from a few bad values. */
 export const SURE_LEAD = 5;
 
+/** The widest decimal that engines keep in 64 bits. */
+export const FAST_PRECISION = 18;
+
 /** Some of a text column's values, each with the number of rows that it stands for. */
 export interface Sample {
   readonly values: ReadonlyMap<string, number>;
   /** Whether every way in which the column spells a number or a time is among them. */
   readonly isComplete: boolean;
+  /** It has so many ways that the rarest were left out. */
+  readonly isCut?: boolean;
 }
 
 export function countWhere({ values }: Sample, test: (value: string) => boolean): number {
@@ -20,7 +26,7 @@ export function countWhere({ values }: Sample, test: (value: string) => boolean)
   return count;
 }
 
-/** A test of a whole value. The pattern must mean the same to JavaScript and to the engine's RE2. */
+/** A test of a whole value. The pattern must mean the same to JavaScript and to RE2. */
 export function matcher(pattern: string): (value: string) => boolean {
   let compiled: RegExp | undefined;
   return (value) => {
@@ -29,8 +35,8 @@ export function matcher(pattern: string): (value: string) => boolean {
   };
 }
 
-export function matchesSql(text: string, pattern: string): string {
-  return `regexp_full_match(${text}, ${quoteText(pattern)}, 'i')`;
+export function matchesSql(text: string, pattern: string, dialect: Dialect): string {
+  return dialect.patterns.matches(text, `(?i)${whole(pattern)}`);
 }
 
 /** How to read a text column as another type. */

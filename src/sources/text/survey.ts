@@ -1,17 +1,22 @@
-import type { Family } from '../../expression/types.ts';
+import type { Dialect } from '../../expression/dialect.ts';
+import { type Family, TEXT } from '../../expression/types.ts';
 import { trim } from '../../expression/white-space.ts';
-import type { Column, Dataset } from '../dataset.ts';
-import { DUCKDB } from '../duckdb/dialect.ts';
-import type { Session } from '../duckdb/session.ts';
-import { ANY_NUMBER_PATTERN, looksLikeNumber, NAN_PATTERN } from './numbers.ts';
-import { countWhere, HEAD_ROWS, matcher, matchesSql, type Sample } from './sample.ts';
+import { cellsSql } from '../cells.ts';
+import type { Database } from '../database.ts';
+import { ANY_NUMBER_PATTERN, looksLikeNumber, NAN_PATTERN } from './number-spellings.ts';
+import { countWhere, matcher, matchesSql, type Sample } from './sample.ts';
 import { anyTimePattern, looksLikeTime } from './times.ts';
+
+/** No time is longer, nor any number that a decimal can hold. */
+const LONGEST_VALUE = 100;
+/** For each column. */
+const MOST_SHAPES = 5000;
 
 const BOOLEAN_PATTERN = 'true|false';
 const looksLikeBoolean = matcher(BOOLEAN_PATTERN);
 const isNaNText = matcher(NAN_PATTERN);
 
-function sampleOf(weighted: Iterable<readonly [string | null, number]>, isComplete: boolean): Sample {
+export function sampleOf(weighted: Iterable<readonly [string | null, number]>, isComplete: boolean): Sample {
   const values = new Map<string, number>();
   for (const [text, rows] of weighted) {
     const value = trim(text ?? '');
@@ -20,64 +25,48 @@ function sampleOf(weighted: Iterable<readonly [string | null, number]>, isComple
   return { values, isComplete };
 }
 
-export type Head = (column: Column) => Sample;
-
-const headSample = (values: readonly (string | null)[], isComplete: boolean): Sample =>
-  sampleOf(
-    values.map((value) => [value, 1]),
-    isComplete,
+/** A trimmed text; or if it is long, a stand-in that says as much about how to read its column. */
+export function abridgedSql(text: string, dialect: Dialect): string {
+  return dialect.using(
+    text,
+    (value) => `case when ${dialect.length(value)} > ${LONGEST_VALUE}
+      then case when ${matchesSql(value, ANY_NUMBER_PATTERN, dialect)} then '1e${LONGEST_VALUE}' else '...' end else ${value} end`,
   );
-
-/** The first values of each column, if the dataset has them at hand. One so short that they are nearly all is queried. */
-export function headAtHand(dataset: Dataset): Head | undefined {
-  const [first] = dataset.columns;
-  const isLong = first !== undefined && (dataset.firstValues?.(first).length ?? 0) > HEAD_ROWS / 4;
-  return isLong ? (column) => headSample(dataset.firstValues?.(column) ?? [], false) : undefined;
-}
-
-/** The first values of each column. A column's are only brought into JavaScript when they are asked for. */
-export async function queryHead(session: Session, rows: string, columns: readonly Column[]): Promise<Head> {
-  const texts = columns.map(({ ref }) => `cast(${ref} as varchar)`);
-  const chunks = await (
-    await session.run(`select ${texts.join(', ')} from ${rows} limit ${HEAD_ROWS}`)
-  ).fetchAllChunks();
-  return ({ ref }) => {
-    const index = columns.findIndex((column) => column.ref === ref);
-    const values = chunks.flatMap((chunk) => chunk.getColumnValues(index) as (string | null)[]);
-    return headSample(values, values.length < HEAD_ROWS);
-  };
 }
 
 /**
- * One value of every shape that these columns have, from one read of all rows. Values have the same shape when they
- * differ only in digits that say nothing of how to read them. Those that are no number or time share one shape.
+ * Values have the same shape when they differ only in digits that say nothing of how to read them. Those that are no
+ * number or time share one shape.
  */
-export async function surveyColumns(
-  session: Session,
-  rows: string,
-  refs: readonly string[],
-): Promise<Map<string, Sample>> {
-  const isOverTwelve = (start: string): string => `regexp_matches(value, '^${start}(1[3-9]|[23]\\d)[-/]')`;
-  const shape = `case
-    when ${matchesSql('value', `${ANY_NUMBER_PATTERN}|${NAN_PATTERN}`)} then
-      concat(translate(value, '012345678', '999999999'), regexp_matches(value, '^\\D?0'), case when value ilike '%e%' then right(value, 4) end)
-    when ${matchesSql('value', `${anyTimePattern()}|${BOOLEAN_PATTERN}`)} then
-      concat(translate(value, '012345678', '999999999'), ${isOverTwelve('')}, ${isOverTwelve('\\d\\d?[-/]')})
+function shapeSql(value: string, dialect: Dialect): string {
+  const nines = [...'012345678'].reduce((text, digit) => `replace(${text}, '${digit}', '9')`, value);
+  const flag = (pattern: string): string =>
+    `case when ${dialect.patterns.matches(value, pattern)} then 'y' else 'n' end`;
+  const isOverTwelve = (start: string): string => flag(`^${start}(?:1[3-9]|[23]\\d)[-/]`);
+  const exponent = `case when lower(${value}) like '%e%' then ${dialect.patterns.extract(value, '[eE].+', 0)} else '' end`;
+  const number = dialect.concat(flag('^\\D?0'), exponent, nines);
+  return `case
+    when ${matchesSql(value, `${ANY_NUMBER_PATTERN}|${NAN_PATTERN}`, dialect)} then substr(${number}, 1, ${2 * LONGEST_VALUE})
+    when ${matchesSql(value, `${anyTimePattern()}|${BOOLEAN_PATTERN}`, dialect)}
+      then substr(${dialect.concat(isOverTwelve(''), isOverTwelve('\\d\\d?[-/]'), nines)}, 1, ${LONGEST_VALUE})
     else '' end`;
-  const cells = refs.map((ref) => `{ref: '${ref}', value: cast(${ref} as varchar)}`).join(', ');
-  const found = await session.query<[string, string, bigint]>(`
-    select ref, min(value), count(*) from (
-      select ref, ${DUCKDB.trim('value')} as value from (select unnest([${cells}], recursive := true) from ${rows}) where value is not null)
-    where value <> '' group by ref, ${shape} order by all`);
-  return new Map(
-    refs.map((ref) => [
-      ref,
-      sampleOf(
-        found.filter((row) => row[0] === ref).map(([, value, count]) => [value, Number(count)]),
-        true,
-      ),
-    ]),
-  );
+}
+
+/** One value of every shape that these columns have, from one read of all rows. */
+export async function surveyColumns(database: Database, rows: string, refs: readonly string[]): Promise<Sample[]> {
+  const { dialect } = database;
+  const cells = cellsSql(rows, new Map(refs.map((ref, i) => [i, dialect.cast(ref, TEXT)])));
+  const found = await database.query<[string | number, string, string | bigint]>(`
+    select nth, ${abridgedSql('example', dialect)}, n from (
+      select nth, example, n, row_number() over (partition by nth order by n desc) as place from (
+        select nth, min(${dialect.ranked('bare', TEXT)}) as example, count(*) as n from (
+          select nth, bare, ${shapeSql('bare', dialect)} as shape
+          from (select nth, ${dialect.trim('cell')} as bare from ${cells} as cells) as trimmed where bare <> '') as shaped
+        group by nth, shape) as shapes) as ranked
+    where place <= ${MOST_SHAPES + 1} order by 1, ${dialect.ranked('example', TEXT)}`);
+  const shapes = refs.map((): [string, number][] => []);
+  for (const [nth, example, count] of found) shapes[Number(nth)]?.push([example, Number(count)]);
+  return shapes.map((own) => ({ ...sampleOf(own, true), isCut: own.length > MOST_SHAPES }));
 }
 
 /** What at least half of the values look like. */

@@ -1,9 +1,8 @@
-import { quoteText } from '../../expression/sql-text.ts';
 import { ISO_TIME_PATTERN } from '../../expression/time.ts';
-import { TIME } from '../../expression/types.ts';
+import type { Database } from '../database.ts';
 import type { Column } from '../dataset.ts';
-import { DUCKDB } from '../duckdb/dialect.ts';
-import { type Conversion, countWhere, type Doubt, matcher, matchesSql, type Sample, SURE_LEAD } from './sample.ts';
+import { type Conversion, countWhere, type Doubt, matcher, type Sample, SURE_LEAD } from './sample.ts';
+import { COUNTS, countConversion, formatConversion, isoConversion } from './time-conversions.ts';
 import { compileTimeFormat } from './time-formats.ts';
 
 /** ISO 8601, also as warehouses export it: with ` UTC`, or a space before the offset. */
@@ -52,29 +51,19 @@ export function looksLikeTime(value: string): boolean {
   );
 }
 
-/** Times that are stored as a count: its unit in microseconds, and where it starts. */
-const COUNTS: Record<string, { unit: number; start: string }> = {
-  excel: { unit: 86_400e6, start: '1899-12-30' },
-  unix: { unit: 1e6, start: '1970-01-01' },
-  unix_ms: { unit: 1e3, start: '1970-01-01' },
-};
-
+/** `sample` is only asked for where it is needed, as it may cost a query. */
 export function timeConversion(
   { name, ref }: Column,
   text: string,
-  sample: Sample,
-  declared?: string,
+  sample: () => Sample,
+  declared: string | undefined,
+  database: Database,
 ): Conversion | Doubt {
-  const format = declared ?? inferFormat(name, sample);
+  const format = declared ?? inferFormat(name, sample());
   if (typeof format === 'object') return format;
-  if (format === undefined || /^iso/i.test(format)) return isoConversion(ref, text, sample);
-  if (Object.hasOwn(COUNTS, format)) return { type: TIME, sql: countSql(text, format) };
-  const { pattern, strptime } = compileTimeFormat(format);
-  const sql = DUCKDB.bindOnce(DUCKDB.trim(text), (value) => {
-    const parsed = `try_strptime(${value}, [${strptime.map(quoteText).join(', ')}])`;
-    return `case when ${matchesSql(value, pattern)} then cast(${parsed} as timestamp) end`;
-  });
-  return { type: TIME, sql, note: declared ? undefined : `as ${format}` };
+  if (format === undefined || /^iso/i.test(format)) return isoConversion(ref, text, sample, database);
+  if (Object.hasOwn(COUNTS, format)) return countConversion(text, format, database.dialect);
+  return { ...formatConversion(ref, text, format, database), note: declared ? undefined : `as ${format}` };
 }
 
 /** The spelling that fits most values. Undefined is ISO 8601. */
@@ -112,38 +101,6 @@ function inferFormat(name: string, sample: Sample): string | Doubt | undefined {
   const isCount = (value: string): boolean => /^\d{5,13}([.,]\d+)?$/.test(value);
   if (countWhere(sample, isCount) * 2 > all) return doubt(isCount, 'is a number, not a date', Object.keys(COUNTS));
   return sample.isComplete ? undefined : doubt(() => true, 'is not a date', ['DD/MM/YYYY']);
-}
-
-const IN_UTC = /^\d{4}-\d\d-\d\d(?:([T ])\d\d:\d\d(:\d\d)?(\.\d{1,6})?(Z| UTC|\+00(?::?00)?)?)?$/;
-
-/** Most values have the shape of the first, and parsing just that is much cheaper than the full pattern. */
-function isoConversion(ref: string, text: string, sample: Sample): Conversion {
-  const strict = DUCKDB.bindOnce(
-    `regexp_replace(replace(${DUCKDB.trim(text)}, ' UTC', 'Z'), ' ([+-])', '\\1')`,
-    (value) => DUCKDB.isoTime(value),
-  );
-  const [usual, separator, seconds, fraction, zone = ''] =
-    IN_UTC.exec([...sample.values.keys()].find((value) => IN_UTC.test(value)) ?? '') ?? [];
-  if (usual === undefined) return { type: TIME, sql: strict };
-  const format = `%Y-%m-%d${separator ? `${separator}%H:%M` : ''}${seconds ? ':%S' : ''}${fraction ? '.%f' : ''}${zone}`;
-  const quick = `${ref}_parsed`;
-  // The parser alone would take a short year, and reads "infinity" as 1900.
-  const isUsual = `strlen(${text}) = ${usual.length} and ${quick} > timestamp '1900-01-01'`;
-  return {
-    type: TIME,
-    prepared: { name: quick, sql: `try_strptime(${text}, '${format}')` },
-    sql: `case when ${isUsual} then ${quick} when ${text} is not null then ${strict} end`,
-  };
-}
-
-function countSql(text: string, format: string): string {
-  const { unit, start } = COUNTS[format] as { unit: number; start: string };
-  // A spreadsheet's fraction of a day is not exact, so it is read to the second.
-  const step = format === 'excel' ? 1e6 : 1;
-  return DUCKDB.bindOnce(DUCKDB.trim(text), (value) => {
-    const micros = `cast(cast(replace(${value}, ',', '.') as decimal(26, 12)) * ${unit / step} as bigint) * ${step}`;
-    return `case when regexp_full_match(${value}, '-?\\d{1,13}([.,]\\d+)?') then try(timestamp '${start}' + to_microseconds(${micros})) end`;
-  });
 }
 
 /** Why a declared format cannot be used, if it cannot. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { table } from '../scripts/docs/markdown.ts';
+import { compareOnPostgres } from './compare-on-servers.ts';
 import { assayCheck, assayCounts } from './contenders/assay.ts';
 import { bareRead } from './contenders/bare-read.ts';
 import { referee } from './contenders/counts.ts';
@@ -30,7 +31,10 @@ const comparisons = (rows: number): Comparison[] => [
 
 /** Throws unless every run of every tool gives the same counts. */
 export async function compareWithPeers(options: Options): Promise<string> {
-  const cases = selected(comparisons(options.rows ?? REFERENCE_ROWS), options);
+  const large = options.rows ?? REFERENCE_ROWS;
+  const onPostgres = { name: 'large', format: 'postgres' };
+  const chosen = selected([...comparisons(large), onPostgres], options);
+  const cases = chosen.filter((one): one is Comparison => one !== onPostgres);
   const venv = options.venv ? path.resolve(options.venv) : installPeers();
   const peers = describePeers(venv);
   const lines: string[][] = [];
@@ -53,7 +57,11 @@ export async function compareWithPeers(options: Options): Promise<string> {
     lines.push([input, String(runs), ...costs.map(formatCost), ...againstTargets(ours, faster, comparison)]);
   }
   const header = ['Input', 'Runs', 'Assay', 'Soda Core', 'Pandera', 'Bare read', 'Speed', 'Target', 'Memory', 'Target'];
-  return [table(header, lines), `Ratios are against the faster peer. All counts agree. ${peers}`].join('\n\n');
+  return [
+    ...(lines.length > 0 ? [table(header, lines)] : []),
+    ...(chosen.includes(onPostgres) ? [await compareOnPostgres(venv, large, options.runs ?? 5)] : []),
+    `Ratios are against the faster peer. All counts agree. ${peers}`,
+  ].join('\n\n');
 }
 
 function againstTargets(ours: Cost, peer: Cost, { speedTarget, memoryTarget }: Comparison): string[] {

@@ -1,6 +1,6 @@
 import { Argument, Command, InvalidArgumentError } from 'commander';
 
-const MODES = ['peers', 'shapes', 'kinds', 'scale'] as const;
+const MODES = ['peers', 'shapes', 'kinds', 'scale', 'servers', 'server-kinds'] as const;
 
 /** Below this the rarest planted faults may be absent, and the expected exit codes would not hold. */
 const LEAST_ROWS = 20_000;
@@ -19,7 +19,10 @@ export function parseOptions(): Options {
     .addArgument(new Argument('[mode]', 'what to time').choices(MODES).default('peers'))
     .option('--rows <count>', 'rows of the large inputs (default: 10 million; for scale, 100)', atLeast(LEAST_ROWS))
     .option('--runs <count>', 'timed runs of each command, of which the median is shown', atLeast(1))
-    .option('--only <name...>', 'only the cases with this name, format or both: uuid-keys, csv, uuid-keys-csv')
+    .option(
+      '--only <name...>',
+      'only the cases with this name, format or both: uuid-keys, csv, uuid-keys-csv, postgres',
+    )
     .option('--venv <folder>', 'a Python environment that already has the peers')
     .parse();
   return { ...program.opts(), mode: program.processedArgs[0] };

@@ -1,7 +1,8 @@
 import { parse } from 'yaml';
 import { KINDS } from '../../src/checks/kinds/registry.ts';
+import type { CheckDefinition } from '../../src/index.ts';
 import { assayCheck } from '../contenders/assay.ts';
-import { type Data, type Format, generate } from '../data/generate.ts';
+import { type Format, generate } from '../data/generate.ts';
 import { fromOrders, orders } from '../data/orders.ts';
 import { type Case, MAIN_FORMATS } from './case.ts';
 
@@ -35,27 +36,48 @@ const CHECKS: Record<string, [options: string, exitCode: 0 | 1]> = {
 };
 
 /** What the kinds that compare two datasets take as `to`. About one record in a thousand is absent or differs. */
-function counterpart(kind: string, rows: number): Data | undefined {
-  const customers = 'select distinct customer_id as id from orders where customer_id % 1000 <> 0 order by id';
-  const ledger = 'select order_id, amount + (order_id % 1000 = 0)::int as total from orders';
-  return { references: fromOrders('customers', customers, rows), reconcile: fromOrders('ledger', ledger, rows) }[kind];
+export const COUNTERPARTS: Record<string, { name: string; query: string }> = {
+  references: {
+    name: 'customers',
+    query: 'select distinct customer_id as id from orders where customer_id % 1000 <> 0 order by id',
+  },
+  reconcile: {
+    name: 'ledger',
+    query: 'select order_id, amount + case when order_id % 1000 = 0 then 1 else 0 end as total from orders',
+  },
+};
+
+interface KindCheck {
+  name: string;
+  exitCodes: number[];
+  checkAgainst(to: string | undefined): CheckDefinition;
+}
+
+export function kindChecks(): KindCheck[] {
+  return [...KINDS.values()].map(({ name, examples: [example = name] }) => {
+    const [options, exitCode] = CHECKS[name] ?? [];
+    return {
+      name,
+      exitCodes: exitCode === undefined ? [0, 1] : [exitCode],
+      checkAgainst(to) {
+        const check = parse(options ? `${name}: ${options}` : example);
+        if (to) check[name].to = to;
+        return check;
+      },
+    };
+  });
 }
 
 export function kindCases(rows: number): Case[] {
-  const caseOf = (name: string, example: string, format: Format): Case => ({
+  const caseOf = ({ name, exitCodes, checkAgainst }: KindCheck, format: Format): Case => ({
     name,
     format,
     data: orders(rows),
     async contender(dataset) {
-      const [options, exitCode] = CHECKS[name] ?? [];
-      const check = parse(options ? `${name}: ${options}` : example);
-      const other = counterpart(name, rows);
-      if (other) check[name].to = await generate(other, format);
-      const exitCodes = exitCode === undefined ? [0, 1] : [exitCode];
-      return assayCheck({ dataset, key: 'order_id', checks: [check] }, rows, { exitCodes });
+      const other = COUNTERPARTS[name];
+      const to = other && (await generate(fromOrders(other.name, other.query, rows), format));
+      return assayCheck({ dataset, key: 'order_id', checks: [checkAgainst(to)] }, rows, { exitCodes });
     },
   });
-  return [...KINDS.values()].flatMap(({ name, examples: [example = name] }) =>
-    MAIN_FORMATS.map((format) => caseOf(name, example, format)),
-  );
+  return kindChecks().flatMap((kind) => MAIN_FORMATS.map((format) => caseOf(kind, format)));
 }

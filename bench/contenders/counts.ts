@@ -26,7 +26,7 @@ export const NO_BREACHES: Counts = Object.fromEntries(Object.keys(RIGHT_AT_REFER
 export type Referee = (counts: Counts) => void;
 
 /** Holds every answer to the known counts or, at a size for which none are known, to the first answer. */
-export function referee(rows: number): Referee {
+export function referee(rows: number | undefined): Referee {
   let right = rows === REFERENCE_ROWS ? RIGHT_AT_REFERENCE_ROWS : undefined;
   return (counts) => {
     right ??= counts;

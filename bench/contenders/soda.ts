@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stringify } from 'yaml';
 import type { Contender } from '../measure.ts';
@@ -6,11 +6,22 @@ import { inWork, inWorkload } from '../paths.ts';
 import type { Counts, Referee } from './counts.ts';
 
 export function soda(venv: string, file: string, referee: Referee): Contender {
-  const source = inWork('soda-source.yml');
-  writeFileSync(source, stringify({ type: 'duckdb', name: 'ds', connection: { database: file } }));
+  return verifying(venv, { type: 'duckdb', connection: { database: file } }, 'main', referee);
+}
+
+export function sodaOnPostgres(venv: string, url: string, referee: Referee): Contender {
+  const { hostname: host, port, username: user, password, pathname } = new URL(url);
+  const connection = { host, port: Number(port), user, password, database: pathname.slice(1) };
+  return verifying(venv, { type: 'postgres', connection }, `${connection.database}/public`, referee);
+}
+
+function verifying(venv: string, source: object, schema: string, referee: Referee): Contender {
+  const [sourceFile, contract] = [inWork('soda-source.yml'), inWork('soda-contract.yml')];
+  writeFileSync(sourceFile, stringify({ name: 'ds', ...source }));
+  writeFileSync(contract, readFileSync(inWorkload('orders.soda.yml'), 'utf8').replace('ds/main/', `ds/${schema}/`));
   return {
     name: 'Soda Core',
-    command: [path.join(venv, 'bin', 'soda'), 'contract', 'verify', '-ds', source, '-c', inWorkload('orders.soda.yml')],
+    command: [path.join(venv, 'bin', 'soda'), 'contract', 'verify', '-ds', sourceFile, '-c', contract],
     exitCodes: [1],
     verify: (output) => referee(sodaCounts(output)),
   };

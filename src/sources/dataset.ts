@@ -53,6 +53,8 @@ export interface Dataset {
   readonly uniqueKeys?: readonly (readonly string[])[];
   /** The names of the columns that are left out because the user may not read them. */
   readonly denied?: readonly string[];
+  /** Its engine does not even list a column that the user may not read. */
+  readonly mayHideColumns?: boolean;
   /** About how much text a read parses. */
   readonly bytes?: number;
   /** Present where text can be searched for rows without parsing it. Valid once every row has been read. */

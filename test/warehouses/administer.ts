@@ -17,12 +17,12 @@ export interface Scratch extends Administrator {
   readonly url: string;
 }
 
-async function connect(server: Server, schema?: string): Promise<Administrator> {
+export async function connect(server: Server, schema?: string): Promise<Administrator> {
   if (server === 'postgres') {
     const client = new pg.Client(`${SERVERS.postgres}/${schema ?? 'postgres'}`);
     await client.connect();
     return {
-      run: async (text) => [await client.query({ text, rowMode: 'array' })].flat().at(-1).rows,
+      run: async (text) => [await client.query({ text, rowMode: 'array' })].flat().at(-1)?.rows ?? [],
       close: () => client.end(),
     };
   }
@@ -43,7 +43,7 @@ async function connect(server: Server, schema?: string): Promise<Administrator> 
   });
   return {
     async run(sql) {
-      const rows = [];
+      const rows: unknown[][] = [];
       for await (const { data = [], error } of await client.query(sql)) {
         if (error) throw new Error(`${error.message}\n${sql.slice(0, 300)}`);
         rows.push(...data);
@@ -66,8 +66,11 @@ export async function scratchSchema(server: Server): Promise<Scratch> {
     run: inner.run,
     async close() {
       await inner.close();
-      const drop = { postgres: `database ${name} with (force)`, trino: `schema ${name} cascade` }[server];
-      await outer.run(`drop ${drop ?? `database ${name}`}`);
+      const drops: Record<string, string> = {
+        postgres: `database ${name} with (force)`,
+        trino: `schema ${name} cascade`,
+      };
+      await outer.run(`drop ${drops[server] ?? `database ${name}`}`);
       await outer.close();
     },
   };

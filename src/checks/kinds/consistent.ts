@@ -24,7 +24,7 @@ export const consistent = defineKind({
     return {
       holds: orSkipped(call('and', call('exists', value), anyPresent(keys))),
       inputs: [compared, value, ...keys.map((key) => dialect.keyFor(key))],
-      compare({ passed, inputs, groups }) {
+      compare({ passed, candidates, inputs, groups }) {
         const [x, shown, ...rest] = inputs as [Operand, Operand, ...Operand[]];
         const owner = [...groups, ...rest];
         const listed = refsOf(owner).join(', ');
@@ -42,7 +42,7 @@ export const consistent = defineKind({
           ? dialect.sql(printed({ ...value, asTyped: undefined, ref: 'usual' }))
           : dialect.print(table.printableIdentity(column, 'usual'));
         return {
-          from: `${passed} as r join ${dialect.lookup(modes)} as modes on ${sameColumns('r', 'modes', owner, dialect)}
+          from: `${candidates} as r join ${dialect.lookup(modes)} as modes on ${sameColumns('r', 'modes', owner, dialect)}
             where is_tie or r.${x.ref} <> modes.${x.ref}`,
           details: [`case when not is_tie then ${table.isMasked(column) ? "''" : usual} end`],
           describe([text = null]) {

@@ -96,11 +96,13 @@ export interface Measure {
 /** The rows of a check. Its relations have the columns in `inputs` and `groups`, and need an alias. */
 export interface Rows {
   readonly dialect: QueryDialect;
-  /** Those inside `where` that passed `holds`. They also have `focus`, and what the runner needs to show them. */
+  /** Those inside `where` that passed `holds`. They also have `focus`. */
   readonly passed: string;
+  /** The same rows, with what the runner needs to show one. */
+  readonly candidates: string;
   /** Whether the run is about only the rows with `focus`. The others still serve for comparison. */
   readonly isFocused: boolean;
-  /** Whether `passed` has `pos`, a number for each row. */
+  /** Whether `candidates` has `pos`, a number for each row. */
   readonly isNumbered: boolean;
   /** Every row of the dataset. */
   readonly all: string;
@@ -115,7 +117,7 @@ export interface Rows {
 export type Operand = Pick<Field, 'ref' | 'type'>;
 
 export interface Comparison {
-  /** A FROM clause, with any WHERE, in which `r` ranges over the breaching rows of `Rows.passed`, each once. */
+  /** A FROM clause, with any WHERE, in which `r` ranges over the breaching rows of `Rows.candidates`, each once. */
   readonly from: string;
   /** SQL for values that `describe` is given as text, for each sampled breach. */
   readonly details?: readonly string[];

@@ -33,7 +33,7 @@ export const outliers = defineKind({
     return {
       holds: orSkipped(call('exists', value)),
       inputs: [value],
-      compare({ dialect, passed, inputs, groups }) {
+      compare({ dialect, passed, candidates, inputs, groups }) {
         const x = inputs[0] as Operand;
         const isBounded = isFiniteSql(x, dialect);
         const bounded = `${passed} as bounded where ${isBounded}`;
@@ -45,7 +45,7 @@ export const outliers = defineKind({
             : [bounded, `${mean} as low`, `${mean} as high, ${stddevSql(x, dialect)} as spread`, 'spread'];
         const reach = `${dialect.sql(literal(factor))} * ${spread}`;
         return {
-          from: `${passed} as r left join (select ${[...refsOf(groups), low, high].join(', ')} from ${from} ${groupBy(groups)}) as fences
+          from: `${candidates} as r left join (select ${[...refsOf(groups), low, high].join(', ')} from ${from} ${groupBy(groups)}) as fences
             on ${sameColumns('r', 'fences', groups, dialect)}
             where not ${isBounded} or (${method === 'iqr' ? 'true' : 'spread > 0'} and ${x.ref} not between low - ${reach} and high + ${reach})`,
           details: table.isMasked(table.column(column[0])) ? [] : [`low - ${reach}`, `high + ${reach}`],

@@ -81,10 +81,10 @@ export const reconcile = defineKind({
       holds: orSkipped(allPresent(keys.map(([here]) => here as Expression))),
       inputs: ours,
       comparesIn: database,
-      async compare({ passed, inputs, isNumbered }) {
+      async compare({ passed, candidates, inputs, isNumbered }) {
         counterparts = await select(theirs, filter);
         const key = inputs.slice(0, keys.length);
-        const numbered = `(select judged.*${isNumbered ? '' : ', row_number() over () as pos'} from ${passed} as judged where focus)`;
+        const numbered = `(select judged.*${isNumbered ? '' : ', row_number() over () as pos'} from ${candidates} as judged where focus)`;
         const difference = `case when t.i0 is null then ${dialect.quoteText(`not in ${other.label}`)}
           else ${differenceSql(compared, options.tolerance, 'uneven.note', dialect)} end`;
         const differing = `(select r.*, ${difference} as difference from ${numbered} as r

@@ -36,13 +36,13 @@ export const references = defineKind({
       holds: orSkipped(allPresent(ours)),
       inputs: keysFor(ours),
       comparesIn: database,
-      async compare({ passed, inputs }) {
+      async compare({ candidates, inputs }) {
         const keys = keysFor(theirs);
         parents = await select(keys[0] === theirs[0] ? keys : [...keys, ...theirs]);
         const lookup = dialect.lookup(`(select ${refsOf(inputs).join(', ')} from ${parents} as parents)`);
         return {
           from: dialect.antiJoin(
-            `${passed} as r`,
+            `${candidates} as r`,
             `${lookup} as parent`,
             equalColumns('r', 'parent', inputs),
             'parent.i0',

@@ -133,14 +133,17 @@ export function rowsFor({ plan, scan: own }: Measured, { table, focus }: ScanReq
     ...plan.groups.map(({ field }, i) => `${own.slots.value(field)} as g${i}`),
     ...(plan.measure.inputs ?? []).map((input, i) => `${own.slots.value(input)} as i${i}`),
   ];
+  const select = (which: 'all' | 'passed', carried: readonly string[] = []): string =>
+    `(select ${['focus', ...carried, ...named].join(', ')} from ${own.rowsOf(plan, which)} as slots)`;
   return {
     dialect: own.database.dialect,
     groups,
     inputs,
     isFocused: focus !== undefined,
     isNumbered: own.carried.includes('pos'),
-    all: `(select ${['focus', ...named].join(', ')} from ${own.rowsOf(plan, 'all')} as slots)`,
-    passed: `(select ${['focus', ...own.carried, ...named].join(', ')} from ${own.rowsOf(plan, 'passed')} as slots)`,
+    all: select('all'),
+    passed: select('passed'),
+    candidates: select('passed', own.carried),
     reread(values) {
       const { dialect } = table;
       const listed = [

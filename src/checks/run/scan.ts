@@ -60,8 +60,8 @@ export interface Scan {
   /** The columns of `rowsOf` that it needs to get from a row to its sample. */
   readonly carried: readonly string[];
   /**
-   * A relation of `focus`, what is `carried`, and the check's verdict and values as `slots` names them. The rows that
-   * it `judged` are those in focus and in its scope. Those that `passed` need not be in focus.
+   * A relation of `focus`, what is `carried`, and the check's values as `slots` names them. The rows that it `judged`
+   * are those in focus and in its scope, and they have its verdict. Those that `passed` need not be in focus.
    */
   rowsOf(plan: Plan, which: 'all' | 'judged' | 'passed'): string;
   /** Runs a comparison, whose breaches then count among the check's. */

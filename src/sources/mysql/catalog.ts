@@ -103,6 +103,7 @@ export function mysqlCatalog(reader: Reader, { path: home }: Address): Catalog {
       return {
         ...nameOf(path),
         isView,
+        mayHideColumns: true,
         columns,
         primaryKey: keys.get('PRIMARY'),
         uniqueKeys: isEnforced ? [...keys.values()] : [],

@@ -17,17 +17,21 @@ const SHARED = {
   lock_wait_timeout: LOCK_WAIT_SECONDS,
 };
 
+/** A shorter time limit that an administrator has set stands. */
+const shorter = (setting: string, limit: number): string =>
+  `if(@@${setting} > 0 and @@${setting} < ${limit}, @@${setting}, ${limit})`;
+
 const mariadb = (limit: number): object => ({
   collation_connection: 'utf8mb4_nopad_bin',
   default_regex_flags: "''",
   // As many warnings as MySQL keeps, where changing this takes a privilege.
   max_error_count: 1024,
-  max_statement_time: limit / 1000,
+  max_statement_time: shorter('max_statement_time', limit / 1000),
 });
 
 const mysql = (limit: number): object => ({
   collation_connection: 'utf8mb4_0900_bin',
-  max_execution_time: limit,
+  max_execution_time: `cast(${shorter('max_execution_time', limit)} as unsigned)`,
 });
 
 /** `limit` is the milliseconds that a statement may take. */

@@ -2,7 +2,7 @@ import pg from 'pg';
 import { type Connection, ROWS_PER_BATCH, type Target, type TransactionOptions } from '../warehouse/driver.ts';
 import type { StoredColumn, TextRow } from '../warehouse/warehouse.ts';
 import { POSTGRES } from './dialect.ts';
-import { SETTINGS, WATCH_CLIENT } from './settings.ts';
+import { limitsFor, OWN_LIMITS, SETTINGS, WATCH_CLIENT } from './settings.ts';
 import { requestCancel } from './sign-in.ts';
 import { typeNameSql } from './type-name.ts';
 
@@ -30,11 +30,14 @@ export class PostgresConnection implements Connection {
 
   async begin({ limit }: TransactionOptions): Promise<void> {
     const { searchPath } = this.#target;
-    this.#settings = Object.entries({ ...SETTINGS, statement_timeout: String(limit), search_path: searchPath })
+    // The snapshot dates from this first `select`.
+    await this.#send('begin isolation level repeatable read read only');
+    const { rows } = await this.#one(OWN_LIMITS);
+    const limits = limitsFor(limit, rows[0] as TextRow);
+    this.#settings = Object.entries({ ...SETTINGS, ...limits, search_path: searchPath })
       .flatMap(([name, value]) => (value ? `set local ${name} = ${pg.escapeLiteral(value)};` : []))
       .join(' ');
-    // The snapshot dates from the first `select`.
-    await this.#send(`begin isolation level repeatable read read only; ${this.#settings} select; savepoint assay`);
+    await this.#send(`${this.#settings} savepoint assay`);
     await this.#send(`${WATCH_CLIENT}; release assay; savepoint assay`).catch(() => this.recover());
   }
 

@@ -18,5 +18,19 @@ export const SETTINGS: Readonly<Record<string, string>> = {
   lock_timeout: `${LOCK_WAIT_SECONDS}s`,
 };
 
+export const OWN_LIMITS = `select (select setting from pg_catalog.pg_settings where name = 'statement_timeout'),
+  (select setting from pg_catalog.pg_settings where name = 'work_mem')`;
+
+/** In kilobytes. With the usual 4 MB, finding duplicates among ten million keys writes 400 MB of temporary files. */
+const LEAST_WORK_MEMORY = 65_536;
+
+/** A shorter time limit that an administrator has set stands. The row is that of `OWN_LIMITS`. */
+export function limitsFor(milliseconds: number, [timeout, memory]: readonly (string | null)[]): Record<string, string> {
+  return {
+    statement_timeout: String(Math.min(milliseconds, Number(timeout) || milliseconds)),
+    work_mem: String(Math.max(LEAST_WORK_MEMORY, Number(memory))),
+  };
+}
+
 /** Makes the server notice that this process has died. It needs version 14, and not every system supports it. */
 export const WATCH_CLIENT = "set local client_connection_check_interval = '1s'";

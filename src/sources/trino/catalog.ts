@@ -59,6 +59,7 @@ export function trinoCatalog(reader: Reader, address: Address): Catalog {
       return {
         ...nameOf(path),
         isView: kind[1] === 'VIEW',
+        mayHideColumns: true,
         columns: await confirmed(path, listed),
         uniqueKeys: [],
         foreignKeys: [],

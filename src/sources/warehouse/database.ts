@@ -67,6 +67,7 @@ export class WarehouseDatabase implements Database {
       notes: denied.length > 0 ? [`left out ${denied.join(', ')}, which this user may not read`] : [],
       isRemote: true,
       denied,
+      mayHideColumns: table.mayHideColumns,
       uniqueKeys: table.uniqueKeys,
     };
   }

@@ -31,6 +31,8 @@ export interface ForeignKey {
 export interface StoredTable extends TableName {
   readonly isView: boolean;
   readonly columns: readonly StoredColumn[];
+  /** Its engine leaves out a column on which the user has no privilege at all. */
+  readonly mayHideColumns?: boolean;
   readonly primaryKey?: readonly string[];
   /** Sets of columns on which the engine enforces that no two rows without a null agree. */
   readonly uniqueKeys: readonly (readonly string[])[];
@@ -38,11 +40,18 @@ export interface StoredTable extends TableName {
   readonly foreignKeys: readonly ForeignKey[];
 }
 
+export interface TableCatalog {
+  /** A table or view by the name in a suite. Throws an `AssayError` that suggests others if there is none. */
+  findTable(name: string): Promise<StoredTable>;
+  /** The tables and views that the user may read in a schema, or in the default one. Undefined if there is none such. */
+  listTables(schema?: string): Promise<TableName[] | undefined>;
+}
+
 /**
  * One suite's use of a database server: read-only, and on one snapshot where the engine offers that. Queries run one
  * at a time. One that fails throws a `QueryError` and leaves the next unharmed.
  */
-export interface Warehouse {
+export interface Warehouse extends TableCatalog {
   readonly dialect: WarehouseDialect;
   /** What the report should mention, such as a snapshot that was lost with its connection. */
   readonly notes: readonly string[];
@@ -51,10 +60,6 @@ export interface Warehouse {
   stream(sql: string): AsyncGenerator<TextRow[]>;
   /** The columns of a bracketed query, without running it. */
   describe(subquery: string): Promise<StoredColumn[]>;
-  /** A table or view by the name in a suite. Throws an `AssayError` that suggests others if there is none. */
-  findTable(name: string): Promise<StoredTable>;
-  /** The tables and views that the user may read in a schema, by label. Undefined if there is no such schema. */
-  listTables(schema: string): Promise<TableName[] | undefined>;
   /** Ends the transaction, and gives the connection back. It never throws. */
   close(): Promise<void>;
 }

@@ -14,7 +14,7 @@ export function duplicates(table: Table, columns: readonly Column[], holds: Expr
   const { fingerprints } = table.dialect;
   if (!fingerprints) {
     const inputs = keys.map((key) => table.dialect.keyFor(key));
-    return { holds, inputs, needs: keys, compare: (rows) => repeated(rows, rows.passed, rows.inputs) };
+    return { holds, inputs, needs: keys, compare: (rows) => repeated(rows, rows.inputs) };
   }
   const { inputs, isDense } = fingerprint(table, columns, fingerprints);
   return {
@@ -24,8 +24,8 @@ export function duplicates(table: Table, columns: readonly Column[], holds: Expr
     compare(rows) {
       const values = rows.inputs.slice(1);
       // A server can look the few keys in focus up in an index.
-      if (rows.isFocused && !rows.isNumbered) return repeated(rows, rows.passed, values);
-      const { from, ...rest } = repeated(rows, 'suspects', values);
+      if (rows.isFocused && !rows.isNumbered) return repeated(rows, values);
+      const { from, ...rest } = repeated({ ...rows, passed: 'suspects', candidates: 'suspects' }, values);
       const suspects = suspectsSql(rows, isDense, fingerprints);
       return { ...rest, from: `(with suspects as materialized ${suspects} select * from ${from}) as r` };
     },
@@ -42,18 +42,18 @@ function isEnforced({ dataset }: Table, columns: readonly Column[]): boolean {
   return dataset.uniqueKeys?.some((key) => key.every(proves)) ?? false;
 }
 
-/** The rows of `among` whose `keys` another in their group shares. */
-function repeated({ dialect, groups, isFocused }: Rows, among: string, keys: readonly Operand[]): Comparison {
+/** The rows whose `keys` another in their group shares. */
+function repeated({ dialect, passed, candidates, groups, isFocused }: Rows, keys: readonly Operand[]): Comparison {
   const whole = [...groups, ...keys];
   const matches = (left: string, right: string): string =>
     whole.length === 1 ? equalColumns(left, right, whole) : sameColumns(left, right, whole, dialect);
   const listed = whole.map(({ ref }) => `counted.${ref}`).join(', ');
-  const wanted = `(select ${refsOf(whole).join(', ')} from ${among} as fresh where focus ${groupBy(whole)})`;
+  const wanted = `(select ${refsOf(whole).join(', ')} from ${passed} as fresh where focus ${groupBy(whole)})`;
   const shared = `(select ${listed}, count(*) as times
-    from ${among} as counted ${isFocused ? `join ${wanted} as wanted on ${matches('counted', 'wanted')}` : ''}
+    from ${passed} as counted ${isFocused ? `join ${wanted} as wanted on ${matches('counted', 'wanted')}` : ''}
     group by ${listed} having ${isRare('count(*) - 1')})`;
   return {
-    from: `(select sharer.*, repeats.times from ${among} as sharer join ${shared} as repeats on ${matches('sharer', 'repeats')}) as r`,
+    from: `(select sharer.*, repeats.times from ${candidates} as sharer join ${shared} as repeats on ${matches('sharer', 'repeats')}) as r`,
     details: ['r.times'],
     describe: ([times]) => ({ note: `appears ${times} times` }),
   };
@@ -66,12 +66,16 @@ const isRare = (number: string): string => `sign(${number}) = 1`;
  * Grouping by whole keys takes much time and memory, so suspects are found first from one number per row, and only
  * they are compared exactly. Integer keys are taken 64 to a bitmap, which has a repeat if it has fewer bits than rows.
  */
-function suspectsSql({ passed, inputs, groups }: Rows, isDense: boolean, { hash, countLowBits }: Fingerprints): string {
+function suspectsSql(
+  { passed, candidates, inputs, groups }: Rows,
+  isDense: boolean,
+  { hash, countLowBits }: Fingerprints,
+): string {
   const [n = ''] = refsOf(inputs);
   const isBitmap = isDense && groups.length === 0;
   const bucket = isBitmap ? `${n} >> 6` : groups.length > 0 ? hash([n, ...refsOf(groups)]) : n;
   const hasRepeats = isRare(`count(*) - ${isBitmap ? countLowBits(n) : '1'}`);
-  return `(select * from ${passed} as suspect
+  return `(select * from ${candidates} as suspect
     where ${bucket} in (select ${bucket} from ${passed} as bucketed group by 1 having ${hasRepeats}))`;
 }
 

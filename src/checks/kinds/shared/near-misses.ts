@@ -1,5 +1,5 @@
 import { call } from '../../../expression/call.ts';
-import { lower } from '../../../expression/functions/text.ts';
+import { lower } from '../../../expression/letter-case.ts';
 import { textOf } from '../../../expression/literals.ts';
 import { toClosure } from '../../../expression/to-closure.ts';
 import { type Expression, fieldsOf } from '../../../expression/tree.ts';

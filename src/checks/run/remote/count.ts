@@ -1,3 +1,4 @@
+import type { Expression } from '../../../expression/tree.ts';
 import { INTEGER, TEXT } from '../../../expression/types.ts';
 import type { Plan } from '../plan.ts';
 import type { ScanRequest, Tally, Texts } from '../scan.ts';
@@ -17,6 +18,18 @@ export async function countRemotely(request: ScanRequest): Promise<{ rows: numbe
   let rows = 0;
   for (const plans of batchesOf(request.plans, request)) rows = await countSome(request, plans, tallies);
   return { rows, tallies };
+}
+
+/** Most tests only ask whether a value is there, which a plain count answers, and one count for all that ask. */
+function presenceTest(holds: Expression | undefined): { value: Expression; weight: bigint } | undefined {
+  if (holds?.kind !== 'call') return undefined;
+  const [first, second, third] = holds.args;
+  const { name } = holds.definition;
+  if (name === 'exists') return first && { value: first, weight: 1n };
+  if ((name === 'and' || name === 'or') && !second) return presenceTest(first);
+  const isOrSkipped = name === 'if' && second?.kind === 'literal' && second.value === true && !third;
+  const inner = isOrSkipped ? presenceTest(first) : undefined;
+  return inner && { ...inner, weight: UNKNOWN_WEIGHT };
 }
 
 async function countSome(request: ScanRequest, plans: readonly Plan[], tallies: Map<Plan, Tally>): Promise<number> {
@@ -39,7 +52,11 @@ async function countSome(request: ScanRequest, plans: readonly Plan[], tallies: 
   const readers = plans.map((plan): (() => Tally) => {
     const { holds, scope: own } = testWithin(plan, request);
     const weights = `case ${holds} when true then null when false then 1 else ${UNKNOWN_WEIGHT} end`;
-    const weighed = plan.holds ? count(dialect.sum(weights, INTEGER)) : undefined;
+    const presence = own ? undefined : presenceTest(plan.holds);
+    const present = presence && count(`count(${dialect.sql(presence.value)})`);
+    const weighed = present
+      ? () => (rows() - present()) * presence.weight
+      : plan.holds && count(dialect.sum(weights, INTEGER));
     const inScope = own ? count(`count(case when ${own} then 1 end)`) : rows;
     const narrowed = { measure: plan.measure, scope: own ? plan.scope : undefined };
     const values = aggregatesOf(narrowed, holds, (input) => dialect.sql(input), dialect).map(select);

@@ -16,5 +16,8 @@ export function filterSql(condition: Expression | undefined, dialect: QueryDiale
 
 /** Whether a row is in focus and in this scope. */
 export function judgedSql({ table, focus }: ScanRequest, scope: Expression | undefined): string {
-  return `${focus?.has(focus.key) ?? 'true'} and ${filterSql(scope, table.dialect)}`;
+  return allOf(focus?.has(focus.key) ?? 'true', filterSql(scope, table.dialect));
 }
+
+export const allOf = (...conditions: string[]): string =>
+  conditions.filter((condition) => condition !== 'true').join(' and ') || 'true';

@@ -2,7 +2,7 @@ import { FLOAT } from '../../../expression/types.ts';
 import type { Plan } from '../plan.ts';
 import type { ScanRequest, Texts } from '../scan.ts';
 import { batchesOf, testWithin } from './batches.ts';
-import { judgedSql } from './filters.ts';
+import { allOf, judgedSql } from './filters.ts';
 
 /** A query brings up to this many times the rows that are wanted, so that rarer breaches get their turn. */
 const SURPLUS = 5;
@@ -42,7 +42,7 @@ export async function sampleRemotely(
     );
     const rows = await database.query<Texts>(
       `select ${[...tests.map((test) => `case when ${test} then 'y' end`), ...cells].join(',\n  ')}
-from ${table.relation()} as scanned\nwhere ${judgedSql(request, scope)} and (${chosen.join(' or ')})\nlimit ${limit}`,
+from ${table.relation()} as scanned\nwhere ${allOf(judgedSql(request, scope), `(${chosen.join(' or ')})`)}\nlimit ${limit}`,
     );
     for (const [i, plan] of plans.entries())
       samples.set(plan, rows.flatMap((row) => (row[i] ? [row.slice(plans.length)] : [])).slice(0, sample));

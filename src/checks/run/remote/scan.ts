@@ -6,15 +6,15 @@ import type { Compared, SampledRow, Scan, ScanRequest, Texts } from '../scan.ts'
 import { Slots, testOf, verdictSql } from '../verdicts.ts';
 import { batchesOf } from './batches.ts';
 import { countRemotely } from './count.ts';
-import { filterSql, judgedSql } from './filters.ts';
+import { allOf, filterSql, judgedSql } from './filters.ts';
 import { breachSql, sampleRemotely } from './samples.ts';
 
 /** A comparison's query counts its breaches beside its sample, holding up to this many. More take a second query. */
 const MOST_HELD = 100_000;
 
 /**
- * A dataset on a server, where nothing can be stored and no row can be found again. So a row's cells travel with it
- * through every query, and the server computes them for the few rows that it returns.
+ * A dataset on a server, where nothing can be stored and no row can be found again. So a row's columns travel with it
+ * through a comparison, and are printed for the few rows that come back.
  */
 export async function scanRemotely(request: ScanRequest): Promise<Scan> {
   const { local, table, plans, scope, focus, cells, listed, sample } = request;
@@ -25,34 +25,33 @@ export async function scanRemotely(request: ScanRequest): Promise<Scan> {
   const breachesOf = (plan: Plan): number => tallies.get(plan)?.breaches ?? 0;
 
   const printed = listed.map((column) => dialect.print(column));
-  const nameOf = new Map([...new Set([...cells, ...printed])].map((cell, i) => [cell, `s${i}`]));
-  const namesOf = (some: readonly string[]): string[] => some.map((cell) => nameOf.get(cell) as string);
 
   function rowsOf(plan: Plan, which: Parameters<Scan['rowsOf']>[1]): string {
     const selected = [
       `${focus?.has(focus.key) ?? 'true'} as focus`,
-      ...(which === 'passed' ? [...nameOf].map(([cell, name]) => `${cell} as ${name}`) : []),
+      'scanned.*',
       ...(which === 'judged' ? [`${verdictSql(testOf(plan, dialect))} as ${slots.verdict(plan)}`] : []),
       ...slots.selectList([plan]),
     ];
     const condition = {
       all: 'true',
       judged: judgedSql(request, plan.scope),
-      passed: `${filterSql(plan.scope, dialect)} and ${filterSql(plan.holds, dialect)}`,
+      passed: allOf(filterSql(plan.scope, dialect), filterSql(plan.holds, dialect)),
     };
     return `(select ${selected.join(', ')} from ${table.relation()} as scanned where ${condition[which]})`;
   }
 
   async function compare(plan: Plan, { from, details = [] }: Comparison): Promise<Compared> {
     const selected = [
-      ...['focus', ...groupsOf(plan).map(({ ref }) => ref), ...nameOf.values()].map((column) => `r.${column}`),
+      ...['focus', ...groupsOf(plan).map(({ ref }) => ref), ...table.refs].map((column) => `r.${column}`),
       ...details.map((detail, i) => `${dialect.cast(detail, TEXT)} as d${i}`),
     ];
     const found = `(select * from (select ${selected.join(', ')} from ${from}) as found where focus)`;
-    const shown = [...namesOf(cells), ...details.map((_, i) => `d${i}`)];
+    const shown = [...cells, ...details.map((_, i) => `d${i}`)];
     const first = await database.query<Texts>(
-      `select ${['count(*) over ()', ...shown].join(', ')}
-from (select ${[...new Set(['focus', ...shown])].join(', ')} from ${found} as breaches limit ${MOST_HELD}) as held limit ${Math.max(1, sample)}`,
+      `select ${['total', ...shown].join(',\n  ')}
+from (select held.*, count(*) over () as total from (select * from ${found} as breaches limit ${MOST_HELD}) as held
+  limit ${Math.max(1, sample)}) as sampled`,
     );
     const held = Number(first[0]?.[0] ?? 0);
     const [[count] = []] =
@@ -99,15 +98,14 @@ from (select ${[...new Set(['focus', ...shown])].join(', ')} from ${found} as br
       parts.push(
         await bring(
           printed,
-          `from ${table.relation()} as scanned where ${judgedSql(request, scope)} and (${any})`,
+          `from ${table.relation()} as scanned where ${allOf(judgedSql(request, scope), `(${any})`)}`,
           tests,
         ),
       );
     }
     for (const [plan, flag] of flags) {
       const compared = comparisons.get(plan);
-      if (compared?.count)
-        parts.push(await bring(namesOf(printed), `from ${compared.rows} as breaches`, [[flag, 'true']]));
+      if (compared?.count) parts.push(await bring(printed, `from ${compared.rows} as breaches`, [[flag, 'true']]));
     }
     return parts;
   }
@@ -117,7 +115,7 @@ from (select ${[...new Set(['focus', ...shown])].join(', ')} from ${found} as br
     slots,
     counts: { inFocus: rows, inScope: rows },
     tallies,
-    carried: [...nameOf.values()],
+    carried: table.refs,
     rowsOf,
     compare,
     sample: fetchSamples,

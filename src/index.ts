@@ -1,5 +1,6 @@
 import type { Profile } from './checks/profile/facts.ts';
 import { type Draft, type DraftOptions, draftDataset } from './checks/profile/init.ts';
+import { draftTables, planSchema, type SchemaOptions, type TableDraft } from './checks/profile/init-schema.ts';
 import { profileDataset } from './checks/profile/profile.ts';
 import type { ProfileOptions } from './checks/profile/request.ts';
 import type { RunResult } from './checks/results.ts';
@@ -11,6 +12,7 @@ import { type EngineOptions, withEngine } from './sources/engine.ts';
 
 export type { ColumnProfile, Profile } from './checks/profile/facts.ts';
 export type { Draft, DraftOptions } from './checks/profile/init.ts';
+export type { SchemaOptions, TableDraft } from './checks/profile/init-schema.ts';
 export type { ProfileOptions } from './checks/profile/request.ts';
 export { htmlReport } from './checks/reporters/html/report.ts';
 export { junitReport } from './checks/reporters/junit.ts';
@@ -61,4 +63,16 @@ export function profile(dataset: string, options: ProfileOptions & EngineOptions
 /** Drafts a suite for a dataset, as YAML with comments. It writes no file. */
 export function draftSuite(dataset: string, options: DraftOptions & EngineOptions = {}): Promise<Draft> {
   return withEngine(options, (engine) => draftDataset(engine, dataset, options));
+}
+
+/**
+ * Drafts a suite for each table and view of a schema: `sales.*`, or `*` for the default one. A table that cannot be
+ * read has an `error` in place of its `draft`. It writes no file.
+ */
+export function draftSuites(schema: string, options: SchemaOptions & EngineOptions): Promise<TableDraft[]> {
+  return withEngine(options, async (engine) => {
+    const drafts: TableDraft[] = [];
+    for await (const one of draftTables(engine, await planSchema(engine, schema, options), options)) drafts.push(one);
+    return drafts;
+  });
 }

@@ -53,8 +53,12 @@ function datasetCommand(name: string, description: string): Command {
 }
 
 datasetCommand('init', 'profile a dataset, and write a draft suite')
-  .option('--out <file>', 'where to write it, or - for standard output (default: <name>.yml)')
-  .option('--force', 'replace the file if it exists')
+  .option('--out <path>', 'its file (default: <name>.yml), a folder for a whole schema, or - for standard output')
+  .option('--force', 'replace files that exist')
+  .addHelpText(
+    'after',
+    "\nWith --source, 'sales.*' drafts every table and view of a schema, and '*' those of the default one.",
+  )
   .action(async (dataset, options) => (await import('./init.ts')).initCommand(dataset, options));
 
 datasetCommand('profile', "describe a dataset's columns")

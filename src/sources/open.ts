@@ -1,5 +1,6 @@
 import { quoteText } from '../expression/sql-text.ts';
 import type { Dataset, DatasetLocation, ReadOptions } from './dataset.ts';
+import { duckDbCatalog } from './duckdb/catalog.ts';
 import type { Session } from './duckdb/session.ts';
 import { openDatabaseTable, useDatabase } from './duckdb/tables.ts';
 import { openDelimited } from './files/delimited.ts';
@@ -9,6 +10,7 @@ import { openParquet } from './files/parquet.ts';
 import { openWorkbooks } from './files/workbook.ts';
 import type { Sources } from './sources.ts';
 import { Table } from './table.ts';
+import type { TableCatalog } from './warehouse/warehouse.ts';
 
 type Reader = (session: Session, files: readonly DataFile[], options: ReadOptions) => Promise<Dataset>;
 
@@ -36,6 +38,11 @@ export async function openTable(
       ? await server.openTable(dataset, columns)
       : await server.openQuery(await server.subquery(dataset.sqlFor?.(server.dialect) ?? dataset.query), columns);
   return new Table(server, opened, location, masked);
+}
+
+export async function openCatalog(sources: Sources, source: string): Promise<TableCatalog> {
+  if (!source.startsWith(DUCKDB_SCHEME)) return (await sources.server(source)).warehouse;
+  return duckDbCatalog(sources.local, await useDatabase(sources.local, source.slice(DUCKDB_SCHEME.length)));
 }
 
 async function openLocally(

@@ -172,7 +172,7 @@ describe.each(Object.keys(SERVERS) as Server[])('text on %s', (server) => {
       await twins.run(`create table staging as select ${copies}, secret, essay from seed order by n`);
       const wire = watchWire();
       expect(await run('staging', checks, { mask: 'secret' })).toMatchObject({ status: 'pass' });
-      const { queries, received } = await wire();
+      const { queries, received } = wire();
       expect(queries).toHaveLength(3);
       expect(received).not.toMatch(/s3cret|longlong/);
     });
@@ -180,7 +180,7 @@ describe.each(Object.keys(SERVERS) as Server[])('text on %s', (server) => {
     test('a suite that converts nothing reads nothing first', async () => {
       const wire = watchWire();
       await run('staging', [{ not_null: names }, { matches: { column: 'v1', pattern: '\\d' } }]);
-      expect((await wire()).queries).toHaveLength(1);
+      expect(wire().queries).toHaveLength(1);
     });
 
     test('a rehearsal shows the survey, and ends', async () => {

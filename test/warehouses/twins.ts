@@ -61,12 +61,55 @@ export function useTwins(server: Server): Twins {
   };
 }
 
-/** For the rest of the test, gives what Assay has asked of servers' tables, and all that came back as one text. */
-export function watchWire(): () => Promise<{ queries: string[]; received: string }> {
-  const spy = vi.spyOn(WarehouseDatabase.prototype, 'query');
-  onTestFinished(() => spy.mockRestore());
-  return async () => ({
-    queries: spy.mock.calls.map(([sql]) => sql),
-    received: JSON.stringify(await Promise.all(spy.mock.results.map(({ value }) => value))),
+/** For the rest of the test, gives what Assay has asked of servers' tables, and all that came back. */
+export function watchWire(): () => { queries: string[]; rows: number; received: string } {
+  const queries: string[] = [];
+  const batches: unknown[][] = [];
+  const { prototype } = WarehouseDatabase;
+  const { query, stream } = prototype;
+  const spies = [
+    vi.spyOn(prototype, 'query').mockImplementation(async function (sql) {
+      queries.push(sql);
+      const rows = await query.call(this, sql);
+      batches.push(rows);
+      return rows;
+    }),
+    vi.spyOn(prototype, 'stream').mockImplementation(async function* (sql) {
+      queries.push(sql);
+      for await (const rows of stream.call(this, sql)) {
+        batches.push(rows);
+        yield rows;
+      }
+    }),
+  ];
+  onTestFinished(() => {
+    for (const spy of spies) spy.mockRestore();
   });
+  return () => ({ queries, rows: batches.flat().length, received: JSON.stringify(batches) });
 }
+
+const pad = (number: number, width = 2): string => String(number).padStart(width, '0');
+
+const ORDER_COLUMNS: Record<string, (i: number) => unknown> = {
+  'id integer': (i) => i,
+  'status text': (i) => quoted(['placed', 'Placed', 'placed ', null][i] ?? ['placed', 'shipped'][i % 2]),
+  'sku text': (i) => quoted(`SKU-${pad((i * 37) % 101, 5)}`),
+  'amount decimal(9, 2)': (i) => (i === 5 ? null : (((i * 7919) % 5000) / 4).toFixed(2)),
+  'weight double': (i) => `${(i * 13) % 17}e-1`,
+  'is_paid boolean': (i) => i % 3 === 0,
+  'placed_at moment': (i) => `timestamp '2025-03-${pad(1 + (i % 28))} ${pad(i % 24)}:15:00.25'`,
+  'born date': (i) => `date '19${50 + (i % 40)}-06-01'`,
+  'price text': (i) => quoted(['n/a', '', 'NaN'][i] ?? `${i},5`),
+  'due text': (i) => quoted(`${pad(1 + (i % 30))}/04/2025`),
+  'load_date text': (i) => quoted(`202501${pad(1 + (i % 31))}`),
+  'zip text': (i) => quoted(pad(i * 11, 5)),
+  'vague text': () => quoted('01/02/2025'),
+};
+
+const orderRows = Array.from({ length: 120 }, (_, i) => Object.values(ORDER_COLUMNS).map((at) => String(at(i))));
+
+/** Statements for a small table with a column of each kind, and some dirt. */
+export const ORDERS = [
+  `create table orders (${Object.keys(ORDER_COLUMNS).join(', ')})`,
+  `insert into orders values ${orderRows.map((row) => `(${row.join(', ')})`).join(', ')}`,
+];

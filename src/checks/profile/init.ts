@@ -2,25 +2,30 @@ import path from 'node:path';
 import { AssayError } from '../../expression/errors.ts';
 import type { DatasetLocation } from '../../sources/dataset.ts';
 import type { Engine } from '../../sources/engine.ts';
+import { openCatalog } from '../../sources/open.ts';
+import { QueryError } from '../../sources/query-error.ts';
 import { formatCountOf } from '../reporters/format.ts';
 import type { CheckResult } from '../results.ts';
 import { runSuites } from '../run/run.ts';
 import { loadSuites } from '../suite/load.ts';
 import type { SuiteDefinition } from '../suite/schemas.ts';
-import { resolveSource } from '../suite/sources.ts';
-import { chooseKey, type Pair, pairCandidates } from './draft/key.ts';
+import { type Constraints, declaredKey, NO_CONSTRAINTS } from './draft/constraints.ts';
+import { chooseKey, pairCandidates } from './draft/key.ts';
 import { activeChecks, withOutcomes } from './draft/outcomes.ts';
 import { draftSections, keyOption } from './draft/sections.ts';
 import { dateDeclarations, inferSettings } from './draft/settings.ts';
 import { renderDraft } from './draft/yaml.ts';
 import type { ColumnFacts, DatasetFacts } from './facts.ts';
-import { withFacts } from './measure/dataset.ts';
+import { type MeasureRepeats, withFacts } from './measure/dataset.ts';
 import { locate, type ProfileOptions } from './request.ts';
+import { sourceSetting } from './source-setting.ts';
 import { installedSchema, relativeTo, suiteName } from './suite-paths.ts';
 
 export interface DraftOptions extends ProfileOptions {
   /** Where the suite will be kept, which the paths in it are relative to. Default: `folder`. */
   suiteFolder?: string;
+  /** The suite's name. Default: the dataset's. */
+  name?: string;
 }
 
 export interface Draft {
@@ -31,7 +36,7 @@ export interface Draft {
   checks: number;
   /** The names of those that the data fails today. */
   failing: string[];
-  /** What was inferred in reading the data, and what is ambiguous until the user adds a setting. */
+  /** What was inferred in reading the data, and what the user has yet to set or settle. */
   notes: string[];
 }
 
@@ -45,29 +50,34 @@ interface Study {
 export async function draftDataset(engine: Engine, dataset: string, options: DraftOptions): Promise<Draft> {
   const { folder = '.', suiteFolder = folder, mask = [], onProgress } = options;
   const location = locate(dataset, options);
-  const source = sourceSetting(location, options.source, suiteFolder);
-  const { facts, key, read } = await study(engine, location, options);
+  const url = location.source;
+  const declared = url === undefined ? NO_CONSTRAINTS : await constraintsOf(engine, url, dataset);
+  const setting = url && options.source ? sourceSetting(options.source, url, suiteFolder) : undefined;
+  const source = setting?.source;
+  const { facts, key, read } = await study(engine, location, declared, options);
   const now = new Date();
-  const proposed = draftSections(facts, key, now);
-  const name = suiteName(source ? dataset : path.resolve(folder, dataset), source !== undefined);
+  const proposed = draftSections(facts, key, declared, now);
+  const name = options.name ?? suiteName(source ? dataset : path.resolve(folder, dataset), source !== undefined);
   const declarations = dateDeclarations(facts);
   const settings = {
     name,
     source,
     dataset: source ? dataset : relativeTo(suiteFolder, path.resolve(folder, dataset)),
-    key: keyOption(key),
+    // A key names records in reports.
+    key: key.some(({ masked }) => masked) ? undefined : keyOption(key),
     mask: mask.length > 0 ? mask : undefined,
     read: Object.values(read).some((value) => value !== undefined) ? read : undefined,
     columns: declarations.length > 0 ? Object.fromEntries(declarations) : undefined,
   };
 
   // The suite's own folder may not exist yet, so the trial goes by the location that was measured.
-  const trial = { ...settings, source: location.source, dataset, sample: 0, checks: activeChecks(proposed) };
+  const trial = { ...settings, source: options.source, dataset, sample: 0, checks: activeChecks(proposed) };
   const { suites } = await runSuites(engine, loadSuites([trial as SuiteDefinition], { folder }), { now, onProgress });
   if (suites[0]?.error) throw new AssayError(suites[0].error);
   const results = suites.flatMap((suite) => suite.results);
   const sections = withOutcomes(proposed, results);
   const notes = [
+    ...(setting?.notes ?? []),
     ...facts.notes.map((note) => `Note: ${note}`),
     ...facts.columns.flatMap(({ problem }) => (problem ? `To settle: ${problem}` : [])),
   ];
@@ -88,7 +98,12 @@ export async function draftDataset(engine: Engine, dataset: string, options: Dra
 }
 
 /** Measures again if the data calls for settings that change how it is read. */
-async function study(engine: Engine, location: DatasetLocation, options: DraftOptions): Promise<Study> {
+async function study(
+  engine: Engine,
+  location: DatasetLocation,
+  declared: Constraints,
+  options: DraftOptions,
+): Promise<Study> {
   const found = await withFacts(engine, location, options, async (measured, measureRepeats) => {
     const inferred = inferSettings(measured, location.read ?? {});
     const read = { ...location.read, ...inferred };
@@ -96,24 +111,30 @@ async function study(engine: Engine, location: DatasetLocation, options: DraftOp
     // A suite cannot refer to a column without a name, nor to the second of two that share one.
     const names = measured.columns.map(({ name }) => name);
     const facts = { ...measured, columns: measured.columns.filter(({ name }, i) => name && names.indexOf(name) === i) };
-    const pairs: Pair[] = [];
-    for (const columns of pairCandidates(facts))
-      pairs.push({ columns, repeats: await measureRepeats(columns.map(({ name }) => name)) });
-    return { read, facts, key: chooseKey(facts, pairs) };
+    return { read, facts, key: declaredKey(facts.columns, declared) ?? (await findKey(facts, measureRepeats)) };
   });
-  return found.facts ? found : study(engine, { ...location, read: found.read }, options);
+  return found.facts ? found : study(engine, { ...location, read: found.read }, declared, options);
 }
 
-function sourceSetting(
-  { source: url }: DatasetLocation,
-  given: string | undefined,
-  suiteFolder: string,
-): string | undefined {
-  if (url === undefined || given === undefined) return undefined;
-  if (given.startsWith('duckdb:')) return `duckdb:${relativeTo(suiteFolder, url.slice('duckdb:'.length))}`;
-  if (resolveSource(given, suiteFolder).url !== url)
-    throw new AssayError(`the source "${given}" is another one in ${suiteFolder}, where the suite would be kept`);
-  return given;
+async function findKey(facts: DatasetFacts, measureRepeats: MeasureRepeats): Promise<ColumnFacts[]> {
+  const candidates = pairCandidates(facts);
+  const shares = await measureRepeats(candidates.map((pair) => pair.map(({ name }) => name)));
+  return chooseKey(
+    facts,
+    candidates.map((columns, i) => ({ columns, repeats: shares[i] as number })),
+  );
+}
+
+/** What the catalog declares of a table. The name of a schema is refused with advice. */
+function constraintsOf(engine: Engine, url: string, table: string): Promise<Constraints> {
+  return engine.withSources(async (sources) => {
+    const catalog = await openCatalog(sources, url);
+    return catalog.findTable(table).catch(async (error: unknown) => {
+      const isMissing = error instanceof AssayError && !(error instanceof QueryError);
+      if (!isMissing || !(await catalog.listTables(table))) throw error;
+      throw new AssayError(`"${table}" is a schema. To draft a suite for each of its tables, write '${table}.*'`);
+    });
+  });
 }
 
 function remarksOn({ rows, malformedLines }: DatasetFacts, results: readonly CheckResult[]): string[] {

@@ -1,10 +1,14 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { foldName } from '../../expression/names.ts';
 import { PROJECT_FILE } from '../suite/sources.ts';
 
 /** The names and paths in a draft, which are relative to where it will be kept. */
 
 const INSTALLED_SCHEMA = 'node_modules/assay-dq/schema/suite.schema.json';
+/** Of four bytes each, so many characters still fit a file's name. */
+const LONGEST_NAME = 60;
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|(com|lpt)\d)(?=\.|$)/i;
 
 export function relativeTo(folder: string, target: string): string {
   return path.relative(folder, target).split(path.sep).join('/') || '.';
@@ -19,8 +23,26 @@ export function suiteName(dataset: string, isTable: boolean): string {
         .split(path.sep)
         .map((part) => part.replace(/[*?[{].*/s, '').replace(/(?<=.)\.[a-z]+(\.gz)?$/i, ''));
   const names = stems.map((stem) => stem.replace(/[^\p{L}\p{M}\p{N}_.]+/gu, '-').replace(/^[-_.]+|[-_.]+$/g, ''));
-  const name = names.findLast(Boolean) ?? 'suite';
-  return `${name}.yml` === PROJECT_FILE ? `${name}-suite` : name;
+  const name = [...(names.findLast(Boolean) ?? 'suite')].slice(0, LONGEST_NAME).join('');
+  if (`${name.toLowerCase()}.yml` === PROJECT_FILE) return `${name}-suite`;
+  return name.replace(WINDOWS_DEVICE, '$&-suite');
+}
+
+/** The names of tables' suites, which differ even to a file system that ignores case. */
+export function distinctSuiteNames(tables: readonly string[]): string[] {
+  const taken = new Set<string>();
+  return tables.map((table) => {
+    const stem = suiteName(table, true);
+    let name = stem;
+    for (let number = 2; taken.has(foldName(name)); number++) name = `${stem}-${number}`;
+    taken.add(foldName(name));
+    return name;
+  });
+}
+
+/** The schema in `sales.*`, which is empty for `*`. Undefined for any other name. */
+export function schemaIn(dataset: string): string | undefined {
+  return dataset === '*' ? '' : /^(.+)\.\*$/s.exec(dataset)?.[1];
 }
 
 export function installedSchema(suiteFolder: string): string | undefined {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { AssayError, suggest } from '../../expression/errors.ts';
-import { matchName } from '../../expression/names.ts';
-import { quoteName, quoteText } from '../../expression/sql-text.ts';
+import { AssayError } from '../../expression/errors.ts';
+import { quoteName } from '../../expression/sql-text.ts';
 import type { Dataset } from '../dataset.ts';
+import { findListed } from './catalog.ts';
 import { typedColumns } from './columns.ts';
 import type { Session } from './session.ts';
 
@@ -24,18 +24,10 @@ export async function useDatabase(session: Session, file: string): Promise<strin
 
 /** A table or view in a DuckDB file, named `table` or `schema.table`. */
 export async function openDatabaseTable(session: Session, file: string, wanted: string): Promise<Dataset> {
-  const database = await useDatabase(session, file);
-  const listed = await session.query<[string, string, string]>(
-    `select table_schema, table_name, table_type from information_schema.tables where table_catalog = ${quoteText(database)}`,
-  );
-  const byName = new Map(listed.map((table) => [table[0] === 'main' ? table[1] : `${table[0]}.${table[1]}`, table]));
-  const name = matchName(wanted, byName.keys()) ?? matchName(wanted.replace(/^main\./i, ''), byName.keys());
-  const [schema, table, type] = byName.get(name ?? '') ?? [];
-  if (!schema || !table) throw new AssayError(`there is no table "${wanted}".${suggest(wanted, [...byName.keys()])}`);
-
-  const relation = `${database}.${quoteName(schema)}.${quoteName(table)}`;
+  const { path, isView } = await findListed(session, await useDatabase(session, file), wanted);
+  const relation = path.map(quoteName).join('.');
   const stored = await session.describe(relation);
-  const hasRowIds = type === 'BASE TABLE' && !stored.some((column) => column.name.toLowerCase() === 'rowid');
+  const hasRowIds = !isView && !stored.some((column) => column.name.toLowerCase() === 'rowid');
   if (!hasRowIds) return openQuery(session, relation);
   const { columns, selectList } = typedColumns(stored, { mayHaveCollations: true });
   const rows = `(select ${selectList}, 0 as file, stored_rows.rowid as file_row, stored_rows.rowid as pos from ${relation} as stored_rows)`;

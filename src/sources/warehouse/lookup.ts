@@ -102,8 +102,9 @@ async function whyMissing(catalog: Catalog, search: Search, name: string, readin
   return `table "${name}" cannot be found: ${levels[level]} "${part}" ${absent}${advice}`;
 }
 
-export async function listTables(catalog: Catalog, schema: string): Promise<TableName[] | undefined> {
+export async function listTables(catalog: Catalog, schema?: string): Promise<TableName[] | undefined> {
   const depth = catalog.levels.length - 1;
-  const path = await new Search(catalog, depth).resolve(schema, readingsOf(schema, depth).all);
+  const readings = schema === undefined ? [[]] : readingsOf(schema, depth).all;
+  const path = await new Search(catalog, depth).resolve(schema ?? '', readings);
   return path && (await catalog.readableTables(path)).sort((a, b) => (a.label < b.label ? -1 : 1));
 }

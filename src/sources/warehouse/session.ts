@@ -88,7 +88,7 @@ export class Session implements Warehouse {
     return findTable(this.#catalog, name);
   }
 
-  listTables(schema: string): Promise<TableName[] | undefined> {
+  listTables(schema?: string): Promise<TableName[] | undefined> {
     return listTables(this.#catalog, schema);
   }
 

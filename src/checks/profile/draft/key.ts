@@ -43,7 +43,7 @@ export function chooseKey(facts: DatasetFacts, pairs: readonly Pair[]): ColumnFa
 function singleKey({ rows, columns }: DatasetFacts): ColumnFacts | undefined {
   const unique = columns.filter((column) => {
     // An estimate of distinct values may itself be a little short.
-    const shortfall = (rows - column.distinct) / (column.approximate.length > 0 ? 2 : 1);
+    const shortfall = (rows - column.distinct) / (column.approximate.includes('distinct') ? 2 : 1);
     return canName(column, rows) && isFew(shortfall, rows);
   });
   const [first] = columns;

@@ -28,9 +28,12 @@ export function isFew(count: number, total: number): boolean {
   return count <= total / 100 || (count === 1 && total >= 20);
 }
 
+export const oneOrList = (names: readonly string[]): string | readonly string[] | undefined =>
+  names.length > 1 ? names : names[0];
+
 /** One check on several columns, or none if there are none. */
 export function forEachOf(kind: string, each: readonly string[], options?: object): Proposal[] {
-  const column = each.length === 1 ? each[0] : each;
+  const column = oneOrList(each);
   return each.length === 0 ? [] : [{ kind, each, options: options ? { column, ...options } : column }];
 }
 

@@ -1,12 +1,18 @@
 import { type ColumnFacts, contentOf, type DatasetFacts, holdsTimes } from '../facts.ts';
+import { type Constraints, draftReferences, draftUniqueKeys } from './constraints.ts';
 import { isNamedAs } from './names.ts';
-import type { Proposal, Section } from './proposal.ts';
+import { oneOrList, type Proposal, type Section } from './proposal.ts';
 import { draftRange } from './ranges.ts';
 import { draftRequired, draftShape, draftTypes, isConvincinglyTyped } from './structure.ts';
 import { draftValues } from './values.ts';
 
 /** The checks of a draft. It is pure: the same facts always give the same checks. */
-export function draftSections(facts: DatasetFacts, key: readonly ColumnFacts[], now: Date): Section[] {
+export function draftSections(
+  facts: DatasetFacts,
+  key: readonly ColumnFacts[],
+  declared: Constraints,
+  now: Date,
+): Section[] {
   const { rows, columns } = facts;
   const others = columns.filter((column) => !key.includes(column));
   // A key of one column is a name, not a quantity, unless it is the time of a series.
@@ -15,8 +21,9 @@ export function draftSections(facts: DatasetFacts, key: readonly ColumnFacts[], 
   );
   return [
     { title: 'Size and columns', proposals: draftShape(facts) },
-    { title: 'Key', proposals: [draftKey(key)] },
-    { title: 'Required values', proposals: draftRequired(others, rows) },
+    { title: 'Key', proposals: [draftKey(key), ...draftUniqueKeys(columns, key, declared)] },
+    { title: 'Foreign keys', proposals: draftReferences(columns, declared) },
+    { title: 'Required values', proposals: draftRequired(others, rows, declared) },
     { title: 'Types', proposals: draftTypes(columns, rows) },
     { title: 'Value sets and formats', proposals: columns.flatMap((column) => draftValues(column, rows)) },
     { title: 'Ranges, with headroom', proposals: ranged.flatMap((column) => draftRange(column, now)) },
@@ -24,8 +31,8 @@ export function draftSections(facts: DatasetFacts, key: readonly ColumnFacts[], 
   ].filter(({ proposals }) => proposals.length > 0);
 }
 
-export function keyOption(key: readonly ColumnFacts[]): string | string[] | undefined {
-  return key.length > 1 ? key.map(({ name }) => name) : key[0]?.name;
+export function keyOption(key: readonly ColumnFacts[]): string | readonly string[] | undefined {
+  return oneOrList(key.map(({ name }) => name));
 }
 
 function draftKey(key: readonly ColumnFacts[]): Proposal {

@@ -1,6 +1,7 @@
 import { COLUMN_TYPES } from '../../../sources/dataset.ts';
 import { formatCount, formatShare } from '../../reporters/format.ts';
 import { type ColumnFacts, type DatasetFacts, holdsNumbers, rowsIn } from '../facts.ts';
+import { type Constraints, isRequired } from './constraints.ts';
 import { placeholdersAmong } from './dirt.ts';
 import { isNamedAs } from './names.ts';
 import { forEachOf, isFew, listValues, type Proposal } from './proposal.ts';
@@ -22,13 +23,14 @@ export function draftShape({ rows, columns, isText }: DatasetFacts): Proposal[] 
   return [size, { kind: 'schema', options }];
 }
 
-export function draftRequired(columns: readonly ColumnFacts[], rows: number): Proposal[] {
-  if (rows === 0) return [];
+export function draftRequired(columns: readonly ColumnFacts[], rows: number, declared: Constraints): Proposal[] {
   const gaps = ({ missing, blank }: ColumnFacts): number => missing + blank;
-  const full = columns.filter((column) => gaps(column) === 0).map(({ name }) => name);
-  const nearlyFull = columns.filter(
-    (column) => gaps(column) > 0 && (isFew(gaps(column), rows) || gaps(column) <= rows * (1 - NEARLY_FULL)),
-  );
+  const full = columns
+    .filter((column) => isRequired(column.name, declared) || (rows > 0 && gaps(column) === 0))
+    .map(({ name }) => name);
+  const nearlyFull = columns
+    .filter(({ name, blank }) => blank > 0 || !full.includes(name))
+    .filter((column) => gaps(column) > 0 && (isFew(gaps(column), rows) || gaps(column) <= rows * (1 - NEARLY_FULL)));
   return [
     ...forEachOf('not_null', full),
     ...nearlyFull.map((column) => ({

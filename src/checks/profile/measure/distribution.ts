@@ -1,77 +1,27 @@
 import Big from 'big.js';
-import type { Type } from '../../../expression/types.ts';
 import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
 import type { Session } from '../../../sources/duckdb/session.ts';
 import { type Reported, reportNumber } from '../../../sources/reported.ts';
 import type { Bin, ColumnProfile, Spread } from '../facts.ts';
-import { queryFigures } from './figures.ts';
-import type { Tally } from './tally.ts';
+import { LARGEST_SQUARED, positionSql } from './aggregates.ts';
+import type { Figures } from './figures.ts';
+import type { Tally } from './snapshot.ts';
+import { positionOf } from './tally.ts';
 
 /** The figures of a column of numbers or times. */
 
-type Figures = Partial<Record<string, string>>;
 type Distribution = Pick<ColumnProfile, 'min' | 'max' | 'mean' | 'stddev' | 'quartiles' | 'histogram'>;
 
 const BINS = 16;
-/** Leaves a sum twelve digits to grow in. */
-const WIDEST_SUMMED = 26;
 const SIGNIFICANT_DIGITS = 12;
 
 const rounded = (value: number): number => Number(value.toPrecision(SIGNIFICANT_DIGITS));
-const printed = (value: string, type: Type): string =>
-  DUCKDB.print({ ref: value, type, typeName: type.kind === 'time' ? 'timestamp' : 'number' });
-
-/** The value as a double; null if it is infinite. */
-function positionSql({ kind }: Type): string {
-  if (kind === 'decimal') return 'cast(v as double)';
-  return `(case when isfinite(v) then ${kind === 'time' ? 'epoch(v)' : 'v'} end)`;
-}
-
-/** Each is a value of the column. They come first, as the other figures are taken around the median. */
-export async function measureQuartiles(session: Session, { some }: Tally, type: Type): Promise<string[]> {
-  const quartiles = [1, 2, 3].map((i) => [i, printed(`min(case when upto * 4 >= total * ${i} then v end)`, type)]);
-  const ranked = `(select v, sum(n) over (order by v rows unbounded preceding) as upto, sum(n) over () as total
-    from ${some} where ${positionSql(type)} is not null)`;
-  return Object.values(await queryFigures(session, Object.fromEntries(quartiles), ranked)).flatMap((q) => q ?? []);
-}
-
-function positionOf(text: string | undefined, { kind }: Type): number {
-  return (kind === 'time' ? Date.parse(text ?? '') / 1000 : Number(text)) || 0;
-}
-
-/** Aggregates over a tally, for `describeDistribution`. */
-export function distributionAggregates(type: Type, quartiles: readonly string[]): Record<string, string> {
-  const x = positionSql(type);
-  const rowsWhere = (condition: string): string => `sum(case when ${condition} then n else 0 end)`;
-  const ends = { min: printed('min(v)', type), max: printed('max(v)', type), low: `min(${x})`, high: `max(${x})` };
-  if (type.kind === 'time')
-    return {
-      ...ends,
-      uneven: rowsWhere('epoch_us(v) % 3600000000 <> 0'),
-      timed: rowsWhere('epoch_us(v) % 86400000000 <> 0'),
-    };
-  const offset = `(${x} - cast('${positionOf(quartiles[1], type)}' as double))`;
-  const isSummable = type.kind === 'decimal' && type.digits + type.scale <= WIDEST_SUMMED;
-  return {
-    ...ends,
-    uneven: rowsWhere('v <> floor(v)'),
-    negative: rowsWhere('v < 0'),
-    finite: rowsWhere(`${x} is not null`),
-    offsets: `sum(${offset} * n)`,
-    squares: `sum(${offset} * ${offset} * n)`,
-    ...(isSummable && {
-      sum: `sum(${type.scale === 0 ? 'cast(v as hugeint)' : `cast(v as decimal(38, ${type.scale}))`} * n)`,
-    }),
-  };
-}
 
 export async function describeDistribution(
   session: Session,
   tally: Tally,
-  type: Type,
-  quartiles: readonly string[],
-  figures: Figures,
 ): Promise<{ distribution: Distribution; spread?: Spread; isDates: boolean }> {
+  const { type, quartiles, figures } = tally;
   const isTime = type.kind === 'time';
   const isDates = figures.timed === '0';
   const show = (text: string): number | string =>
@@ -85,7 +35,7 @@ export async function describeDistribution(
   const isWhole = !isTime && figures.uneven === '0';
   const width = (isWhole ? Math.ceil((high - low + 1) / BINS) : (high - low) / BINS) || 1;
   const count = Math.min(BINS, Math.floor((high - low) / width) + 1);
-  const { binned, bands } = await groupPositions(session, tally, type, { low, width, count, median });
+  const { binned, bands } = await groupPositions(session, tally, { low, width, count, median });
   const edge = (position: number): number | string =>
     isTime
       ? show(new Date(Math.round(position) * 1000).toJSON()?.replace('.000', '') ?? '')
@@ -100,8 +50,9 @@ export async function describeDistribution(
   // A sample may have missed the extremes.
   if (low < (bands[0]?.from ?? low)) bands.unshift({ from: low, to: low, rows: 1 });
   if (high > (bands.at(-1)?.to ?? high)) bands.push({ from: high, to: high, rows: 1 });
+  const hasMoments = !isTime && Math.max(-low, high) < LARGEST_SQUARED;
   return {
-    distribution: { ...ends, ...(!isTime && moments(figures, median)), quartiles: quartiles.map(show), histogram },
+    distribution: { ...ends, ...(hasMoments && moments(figures, median)), quartiles: quartiles.map(show), histogram },
     spread: {
       quartiles: [lower, median, upper],
       bands,
@@ -125,8 +76,7 @@ function moments({ finite, offsets, squares, sum }: Figures, median: number): Di
 
 async function groupPositions(
   session: Session,
-  { some }: Tally,
-  type: Type,
+  { some, type }: Tally,
   { low, width, count, median }: Record<'low' | 'width' | 'count' | 'median', number>,
 ): Promise<{ binned: Map<number, number>; bands: Bin<number>[] }> {
   const from = (origin: number): string => `(x - cast('${origin}' as double))`;
@@ -134,7 +84,7 @@ async function groupPositions(
     select bin, min(x), max(x), cast(sum(n) as double) from (
       select x, n, least(floor(${from(low)} / cast('${width}' as double)), ${count - 1}) as bin, sign(${from(median)}) as side,
         floor(log2(nullif(abs(${from(median)}), 0))) as band
-      from (select ${positionSql(type)} as x, n from ${some}) where x is not null)
+      from (select ${positionSql('v', type, DUCKDB)} as x, n from ${some}) where x is not null)
     group by grouping sets ((bin), (side, band)) order by 2`);
   return {
     binned: new Map(groups.flatMap(([bin, , , rows]) => (bin === null ? [] : [[bin, rows]]))),

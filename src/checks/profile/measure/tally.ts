@@ -1,50 +1,50 @@
-import type { Field } from '../../../expression/tree.ts';
-import type { Column } from '../../../sources/dataset.ts';
+import type { Type } from '../../../expression/types.ts';
 import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
-import type { Table } from '../../../sources/table.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { Session } from '../../../sources/duckdb/session.ts';
+import { aggregatesOf, isOrdered, positionSql, printedSql } from './aggregates.ts';
+import { type Figures, queryFigures } from './figures.ts';
+import type { Subject, Tally } from './snapshot.ts';
 
-/**
- * A column's values, as relations of `raw` (as stored), `typed` (as text), `v` (converted), `is_stray` (it does not
- * convert) and `n` (the rows that it stands for). Missing values are left out.
- */
-export interface Tally {
-  /** Accounts for every row. */
-  readonly all: string;
-  /** A stored table with each value once: of every row, or else of a sample. */
-  readonly some: string;
-  /** One row in this many is in `some`. */
-  readonly step: number;
-  /** SQL over `all` for the number of distinct values, which is an estimate where there is a sample. */
-  readonly distinct: string;
+/** Measuring counted values in the local engine, whether they were counted there or on a server. */
+
+/** Stores a query of `typed`, `v`, `is_stray` and `n`, without its missing values. */
+export async function storeCounted(
+  session: Session,
+  counted: string,
+  type: Type,
+): Promise<Pick<Tally, 'some' | 'type' | 'quartiles'>> {
+  const some = await session.store(presentAmong(counted));
+  return { some, type, quartiles: isOrdered(type) ? await measureQuartiles(session, some, type) : [] };
 }
 
-/** Past this many distinct values, a table of them all would take more time and memory than it is worth. */
-const MOST_TALLIED = 500_000;
-const SAMPLE_SIZE = 100_000;
+export const presentAmong = (counted: string): string =>
+  `(select * from ${counted} where case when v is null then is_stray else true end)`;
 
-/** Costly work, such as conversion, is done once for each distinct value. */
-export async function tallyColumn(snapshot: Snapshot, table: Table, column: Column, field: Field): Promise<Tally> {
-  const { session, rows } = snapshot;
-  const relation = snapshot.relationOf([column]);
-  const { ref } = column;
-  const [[estimate = 0] = []] =
-    rows > MOST_TALLIED ? await session.query(`select approx_count_distinct(${ref}) from ${relation}`) : [];
-  const step = Number(estimate) > MOST_TALLIED ? Math.ceil(rows / SAMPLE_SIZE) : 1;
+/** Each is a value of the column. They come first, as the other figures are taken around the median. */
+async function measureQuartiles(session: Session, some: string, type: Type): Promise<string[]> {
+  const quartile = (i: number): string =>
+    printedSql(`min(case when upto * 4 >= total * ${i} then v end)`, type, DUCKDB);
+  const ranked = `(select v, sum(n) over (order by v rows unbounded preceding) as upto, sum(n) over () as total
+    from ${some} where ${positionSql('v', type, DUCKDB)} is not null)`;
+  const [found = {}] = await queryFigures(session, [{ 1: quartile(1), 2: quartile(2), 3: quartile(3) }], ranked);
+  return Object.values(found).flatMap((text) => text ?? []);
+}
 
-  const typed = snapshot.isText ? `cast(${ref} as varchar)` : DUCKDB.print(column);
-  const isStray = field.unconvertible ? DUCKDB.sql(field.unconvertible) : 'false';
-  const described = (counted: string): string => `(select * from (
-    select ${ref} as raw, ${typed} as typed, ${DUCKDB.sql(field)} as v, ${isStray} as is_stray, n from ${table.relation(counted)})
-    where case when v is null then is_stray else true end)`;
-  const sampled = step > 1 ? `where hash(pos) % ${step} = 0` : '';
-  const some = await session.store(
-    described(`(select ${ref}, count(*) * ${step} as n from ${relation} ${sampled} group by ${ref})`),
-  );
-  if (step === 1) return { all: some, some, step, distinct: 'count(*)' };
+export function positionOf(text: string | undefined, { kind }: Type): number {
+  return (kind === 'time' ? Date.parse(text ?? '') / 1000 : Number(text)) || 0;
+}
 
-  // Sampled by value, not by row, so that all the copies of a value are taken or left together.
-  const slices = Math.ceil(Number(estimate) / (2 * SAMPLE_SIZE));
-  const distinct = `count(distinct case when hash(raw) % ${slices} = 0 then hash(raw) end) * ${slices}`;
-  return { all: described(`(select ${ref}, 1 as n from ${relation})`), some, step, distinct };
+/** A tally's figures, from a relation like `some` that accounts for every row. `distinct` is SQL over that. */
+export async function countedFigures(
+  session: Session,
+  { column }: Subject,
+  { type, quartiles }: Pick<Tally, 'type' | 'quartiles'>,
+  all: string,
+  distinct = 'count(*)',
+): Promise<Figures> {
+  const typed = column.type.kind === 'text' ? 'typed' : undefined;
+  const values = { dialect: DUCKDB, type, v: 'v', typed, isStray: 'is_stray', isPresent: 'true', n: 'n' };
+  const aggregates = { ...aggregatesOf(values, positionOf(quartiles[1], type)), distinct };
+  const [figures = {}] = await queryFigures(session, [aggregates], all);
+  return figures;
 }

@@ -2,10 +2,11 @@ import type Big from 'big.js';
 import { AssayError } from './errors.ts';
 import type { Printer } from './functions/definition.ts';
 import { isoTimeSql } from './iso-time-sql.ts';
+import { type Case, type Change, changesTo } from './letter-case.ts';
 import type { PatternSql } from './patterns/pattern-sql.ts';
 import { decimalSql, quoteName, quoteText } from './sql-text.ts';
 import { formatTime } from './time.ts';
-import { type DecimalType, FLOAT, type Type, type Value } from './types.ts';
+import { type DecimalType, FLOAT, TEXT, type Type, type Value } from './types.ts';
 import { WHITE_SPACE } from './white-space.ts';
 
 /**
@@ -43,6 +44,9 @@ export abstract class Dialect {
   /** SQL up to this long is repeated rather than bound to a name. */
   protected readonly longestRepeated: number = 120;
 
+  /** The letters whose case the engine's own functions do not change as they should, either way. None is ASCII. */
+  protected readonly miscased?: RegExp;
+
   /** A time as a count of microseconds since 1970, and back. */
   abstract microsOf(time: string): string;
   abstract timeAt(micros: string): string;
@@ -57,6 +61,9 @@ export abstract class Dialect {
   each(_list: string, _element: string, _body: string): string {
     throw this.refusal('any and all', 'it has no lists');
   }
+
+  /** Folds the codes of ASCII text into an integer that starts at 0. `step` is SQL over `state` and `code`. */
+  foldCodes?(text: string, step: string): string;
 
   refusal(what: string, reason: string): AssayError {
     return new AssayError(`${what} cannot run on ${this.title}: ${reason}`);
@@ -101,6 +108,11 @@ export abstract class Dialect {
     return `(${dividend} / ${divisor})`;
   }
 
+  /** Digits that read back as the same float, in whatever form the engine likes. */
+  floatText(float: string): string {
+    return this.cast(float, TEXT);
+  }
+
   /** NaN is missing. */
   withoutNaN(float: string): string {
     return this.using(float, (value) => `nullif(${value}, ${this.cast("'NaN'", FLOAT)})`);
@@ -116,12 +128,37 @@ export abstract class Dialect {
     return `length(${text})`;
   }
 
+  /** Of a single ASCII character. */
+  codeOf(character: string): string {
+    return `ascii(${character})`;
+  }
+
   isAscii(text: string): string {
     return `(octet_length(${text}) = ${this.length(text)})`;
   }
 
   trim(text: string): string {
     return `trim(both ${this.quoteText(WHITE_SPACE)} from ${text})`;
+  }
+
+  changeCase(text: string, wanted: Case): string {
+    const { miscased } = this;
+    const changes = miscased ? changesTo(wanted).filter(([letter]) => miscased.test(letter)) : [];
+    if (changes.length === 0) return this.ownCase(text, wanted);
+    const mended = (value: string): string =>
+      `case when ${this.isAscii(value)} then ${value} else ${this.translate(value, changes)} end`;
+    return this.ownCase(this.using(text, mended), wanted);
+  }
+
+  /** The engine's own function, whatever the locale. */
+  protected ownCase(text: string, wanted: Case): string {
+    return `${wanted}(${text})`;
+  }
+
+  /** Changes single characters. None that is put in is also taken out. */
+  protected translate(text: string, changes: readonly Change[]): string {
+    const [from, to] = [0, 1].map((side) => this.quoteText(changes.map((change) => change[side]).join('')));
+    return `translate(${text}, ${from}, ${to})`;
   }
 
   /** The value as an operand of `<`, `min` and their like, where text ranks by code point. */

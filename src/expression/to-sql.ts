@@ -1,5 +1,7 @@
-import type { Dialect } from './dialect.ts';
+import type { Dialect, Exceptions } from './dialect.ts';
+import type { FunctionDefinition, Parameter } from './functions/definition.ts';
 import type { Call, Expression } from './tree.ts';
+import { DURATION, decimal, FLOAT, TEXT, TIME, type Type } from './types.ts';
 
 /**
  * The SQL back end. What it returns is self-contained: it needs no brackets to be an operand. It throws an `AssayError`
@@ -26,10 +28,35 @@ export function toSql(expression: Expression, dialect: Dialect): string {
   }
 }
 
+/** A function's name and first parameter, as in `to_text(float)`. */
+export function overloadName({ name, parameters }: FunctionDefinition): string {
+  const [first] = (typeof parameters === 'function' ? parameters(2) : parameters) ?? [];
+  return `${name}(${first})`;
+}
+
+/** An engine's SQL for an overload, or why it has none. */
+export function printerOf(definition: FunctionDefinition, { exceptions }: Dialect): Exceptions[string] {
+  const printer = exceptions[overloadName(definition)] ?? exceptions[definition.name] ?? definition.sql;
+  return printer ?? { refused: 'it has no such function' };
+}
+
+const NULL_TYPES: Partial<Record<Parameter, Type>> = {
+  text: TEXT,
+  decimal: decimal(1, 0),
+  float: FLOAT,
+  time: TIME,
+  duration: DURATION,
+};
+
 function callSql({ definition, args, type }: Call, operands: string[], dialect: Dialect): string {
-  const { name, parameters, sql } = definition;
-  const [first] = (typeof parameters === 'function' ? parameters(args.length) : parameters) ?? [];
-  const printer = dialect.exceptions[`${name}(${first})`] ?? dialect.exceptions[name] ?? sql;
-  if (typeof printer !== 'function') throw dialect.refusal(name, printer?.refused ?? 'it has no such function');
-  return printer(operands as [string, string, string], { args, type, dialect });
+  const printer = printerOf(definition, dialect);
+  if (typeof printer !== 'function') throw dialect.refusal(definition.name, printer.refused);
+  const { parameters } = definition;
+  const wanted = typeof parameters === 'function' ? parameters(args.length) : parameters;
+  // An engine cannot choose among its own overloads for a bare null.
+  const typed = operands.map((operand, i) => {
+    const nullType = args[i]?.type.kind === 'null' && NULL_TYPES[wanted?.[i] ?? 'any'];
+    return nullType ? dialect.cast(operand, nullType) : operand;
+  });
+  return printer(typed as [string, string, string], { args, type, dialect });
 }

@@ -31,6 +31,12 @@ export function decimalReading(precision: number, scale: number): Reading {
   return { type, typeName: 'decimal' };
 }
 
+/** The first of some ever longer spellings of a float that reads back as it, or else the last. */
+export function firstFaithful(spellings: readonly string[], readsBack: (spelling: string) => string): string {
+  const tried = spellings.slice(0, -1).map((spelling) => `when ${readsBack(spelling)} then ${spelling}`);
+  return `(case ${tried.join(' ')} else ${spellings.at(-1)} end)`;
+}
+
 /** How an element or a member is read, which no select list has prepared. Undefined where it needs nothing. */
 export function readWhole({ select, read }: Reading): Wrap | undefined {
   return select && read ? (value) => read(select(value)) : (select ?? read);

@@ -14,6 +14,7 @@ import { pathsSql } from './files/locate.ts';
 /** A value as text from which `unpacked` gives it back. */
 export function packed(value: string, type: Type, dialect: QueryDialect): string {
   if (type.kind === 'time') return dialect.cast(dialect.microsOf(value), TEXT);
+  if (type.kind === 'float') return dialect.floatText(value);
   return type.kind === 'boolean'
     ? `(case ${value} when true then '1' when false then '0' end)`
     : dialect.cast(value, TEXT);

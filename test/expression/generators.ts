@@ -114,6 +114,7 @@ const FORMS: Record<Kind, string[]> = {
     ...[
       'round({f}, 2)',
       'to_float({n})',
+      'round({f}, 18)',
       'sqrt({n})',
       '{f} ^ 2',
       'sum({f}, {n})',
@@ -137,6 +138,7 @@ const FORMS: Record<Kind, string[]> = {
       "replace({s}: 'a'='$&', ' '='')",
       "extract({s}, '\\PL+')",
       "extract({s}, '(a)|(.)$', 2)",
+      "extract({s}, '(\\d)-(\\d+)', 2)",
       'min(words)',
       'max(words)',
     ],
@@ -164,6 +166,7 @@ const FORMS: Record<Kind, string[]> = {
       '{f} * {d}',
       '{d} / {n}',
       'from_microseconds({n})',
+      'from_microseconds({f})',
     ],
     ...choices('d'),
   ],

@@ -32,6 +32,15 @@ export type Columns = Record<string, readonly [type: string, ...values: string[]
 /** 2026-03-01T09:30:00Z. */
 const NOW = 1_772_357_400_000_000n;
 
+export function scopeOf(fields: ReadonlyMap<string, Field>): Scope {
+  return {
+    field: (path) => fields.get(matchName(path.join('.'), fields.keys()) ?? '\0'),
+    unknown: (name) => new AssayError(`there is no column "${name}"`),
+    parameters: new Map([['limit', literal(100)]]),
+    now: typedLiteral(TIME, NOW),
+  };
+}
+
 /** One table, as each back end sees it. It is open for the tests of the file or the block that makes it. */
 export class Fixture {
   session!: Session;
@@ -52,12 +61,7 @@ export class Fixture {
   }
 
   get scope(): Scope {
-    return {
-      field: (path) => this.#fields.get(matchName(path.join('.'), this.#fields.keys()) ?? '\0'),
-      unknown: (name) => new AssayError(`there is no column "${name}"`),
-      parameters: new Map([['limit', literal(100)]]),
-      now: typedLiteral(TIME, NOW),
-    };
+    return scopeOf(this.#fields);
   }
 
   bind(text: string, flavour?: Flavour): Expression {

@@ -55,9 +55,9 @@ function operator({ name, description, shape, scales, exact, float, divides, sql
     scales?.(...shapesOf(args), shapeOf(type)) ?? [shapeOf(type).scale, shapeOf(type).scale];
   /** The operands take the precision of the result, as the engine would otherwise overflow at their own width. */
   const widenedSql: Printer = (args, site) => {
-    const { digits, scale } = shapeOf(site.type);
+    const { digits, scale, isUnbounded } = shapeOf(site.type);
     const [a, b = ''] = scalesAt(site).map((places, i) =>
-      site.dialect.widen(args[i] as string, decimal(digits + scale - places, places)),
+      site.dialect.widen(args[i] as string, { ...decimal(digits + scale - places, places), isUnbounded }),
     );
     return `${a} ${name} ${right(b, site.dialect)}`;
   };

@@ -36,8 +36,7 @@ const decimalTextSql: Printer = ([value], { args, dialect }) => {
   if (scale === 0 && !isUnbounded) return text;
   return dialect.using(
     text,
-    (digits) =>
-      `case when position('.' in ${digits}) = 0 then ${digits} else trim(trailing '.' from trim(trailing '0' from ${digits})) end`,
+    (digits) => `case when position('.' in ${digits}) = 0 then ${digits} else ${withoutTrailingZeros(digits)} end`,
   );
 };
 
@@ -54,18 +53,22 @@ const periodSql: Printer = ([duration], { dialect }) =>
     return withoutEmptyFraction(text, 'S', dialect);
   });
 
-/** Text that ends in a fraction, without its trailing zeros and with an ending. */
+/** Of text that ends in a fraction. The point goes too, if nothing follows it. */
+export const withoutTrailingZeros = (text: string): string => `trim(trailing '.' from trim(trailing '0' from ${text}))`;
+
+/** The same, with an ending. */
 export function withoutEmptyFraction(text: string, ending: string, dialect: Dialect): string {
-  return dialect.concat(`trim(trailing '.' from trim(trailing '0' from ${text}))`, dialect.quoteText(ending));
+  return dialect.concat(withoutTrailingZeros(text), dialect.quoteText(ending));
 }
 
-/** The engine rounds the digits, which are few enough for it to read. */
-const numberSql: Printer = ([text], { dialect }) =>
-  dialect.using(dialect.trim(text), (value) => {
-    const isNumber = dialect.patterns.matches(value, whole(NUMBER_PATTERN));
-    const fits = `abs(${dialect.cast(value, FLOAT)}) < 1e${PARSED_NUMBER.digits}`;
-    return `case when ${isNumber} then case when ${fits} then ${dialect.cast(value, PARSED_NUMBER)} end end`;
-  });
+/** `to_number`, given how an engine reads the text of a number: rounded, or null if that is too large. */
+export function numberParser(read: (number: string, dialect: Dialect) => string): Printer {
+  return ([text], { dialect }) =>
+    dialect.using(
+      dialect.trim(text),
+      (value) => `case when ${dialect.patterns.matches(value, whole(NUMBER_PATTERN))} then ${read(value, dialect)} end`,
+    );
+}
 
 function printed(parameter: Parameter, sql: Printer | undefined, js: (value: never) => string): FunctionDefinition {
   return { name: 'to_text', parameters: [parameter], returns: TEXT, sql, js: strict(js) };
@@ -99,7 +102,6 @@ export const conversionFunctions: FunctionDefinition[] = [
     docs: ['to_number(text)', `The number, rounded to ${PARSED_NUMBER.scale} places. Null if the text is not one.`],
     parameters: ['printed'],
     returns: PARSED_NUMBER,
-    sql: numberSql,
     js: strict((text: string) => {
       const value = parseDecimal(trim(text))?.round(PARSED_NUMBER.scale, Big.roundHalfUp);
       return value && value.e < PARSED_NUMBER.digits ? value : null;

@@ -1,6 +1,6 @@
 import Big from 'big.js';
 import { withinPrecision } from '../decimal.ts';
-import { textOf } from '../literals.ts';
+import { integerOf, textOf } from '../literals.ts';
 import type { Expression } from '../tree.ts';
 import { BOOLEAN, decimal, INTEGER, NULL, shapeOf, type Type, type Value } from '../types.ts';
 import { notNaN } from './arithmetic.ts';
@@ -10,6 +10,9 @@ import { type FunctionDefinition, strict, strictAt } from './definition.ts';
 export function elementType(list: Expression | undefined): Type {
   return list?.type.kind === 'list' ? list.type.element : NULL;
 }
+
+/** Which element `list[index]` means, counted from 1 as SQL does. */
+export const elementNumber = (args: readonly Expression[]): number => (integerOf(args[1]) ?? 0) + 1;
 
 /** `or` and `and` over a list of truth values. */
 function quantifier(name: 'any' | 'all', description: string): FunctionDefinition {

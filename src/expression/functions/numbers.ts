@@ -3,7 +3,7 @@ import { AssayError } from '../errors.ts';
 import { integerOf } from '../literals.ts';
 import type { Expression } from '../tree.ts';
 import { type DecimalType, decimal, FLOAT, shapeOf } from '../types.ts';
-import { type FunctionDefinition, strict, strictAt } from './definition.ts';
+import { type FunctionDefinition, type Printer, strict, strictAt } from './definition.ts';
 
 interface Unary {
   name: string;
@@ -22,7 +22,10 @@ function unary({ name, docs, sql, shape, exact, float }: Unary): FunctionDefinit
       parameters: ['decimal'],
       returns: ([a]) => shape(shapeOf(a?.type)),
       // The cast keeps an integer exact: engines round integers as doubles, and cannot negate their unsigned ones.
-      sql: ([a], { args, dialect }) => sql(dialect.widen(a, shapeOf(args[0]?.type))),
+      sql: ([a], { args, dialect }) => {
+        const operand = shapeOf(args[0]?.type);
+        return shape === whole && operand.scale === 0 ? a : sql(dialect.widen(a, operand));
+      },
       js: strict(exact),
     },
     { name, parameters: ['float'], returns: FLOAT, sql: ([a]) => sql(a), js: strict(float) },
@@ -40,6 +43,21 @@ export function placesOf(args: readonly Expression[]): number {
 }
 
 const whole = ({ digits }: DecimalType): DecimalType => decimal(digits + 1, 0);
+
+export const roundedSql: Printer = ([a], { args, dialect }) => {
+  const shape = shapeOf(args[0]?.type);
+  return `round(${dialect.widen(a, { ...shape, ...decimal(shape.digits + 1, shape.scale) })}, ${placesOf(args)})`;
+};
+
+/** Of a float that is not negative, with a half going up. Engines round halves to even, or go by the digits. */
+export const nearestWholeSql = (size: string): string =>
+  `(floor(${size}) + case when ${size} - floor(${size}) >= 0.5 then 1 else 0 end)`;
+
+/** The greatest float whose product with this factor is finite. */
+function greatestScaled(factor: number): number {
+  const near = Number.MAX_VALUE / factor;
+  return Number.isFinite(near * factor) ? near : near * (1 - Number.EPSILON / 2);
+}
 
 export const numberFunctions: FunctionDefinition[] = [
   ...unary({
@@ -82,10 +100,7 @@ export const numberFunctions: FunctionDefinition[] = [
       const { digits, scale } = shapeOf(args[0]?.type);
       return decimal(digits + 1, Math.min(scale, placesOf(args)));
     },
-    sql: ([a], { args, dialect }) => {
-      const { digits, scale } = shapeOf(args[0]?.type);
-      return `round(${dialect.widen(a, decimal(digits + 1, scale))}, ${placesOf(args)})`;
-    },
+    sql: roundedSql,
     js: strictAt(({ args }) => {
       const places = placesOf(args);
       return (a: Big) => a.round(places, Big.roundHalfUp);
@@ -98,13 +113,12 @@ export const numberFunctions: FunctionDefinition[] = [
       placesOf(args);
       return FLOAT;
     },
-    // Engines round a float's halves to even, or go by its digits.
     sql: ([a], { args, dialect }) =>
       dialect.using(a, (value) => {
-        const factor = dialect.literal(FLOAT, Number(`1e${placesOf(args)}`));
-        const size = `(abs(${value}) * ${factor})`;
-        const rounded = `floor(${size}) + case when ${size} - floor(${size}) >= 0.5 then 1 else 0 end`;
-        return `case when abs(${value}) > ${dialect.literal(FLOAT, 1e289)} then ${value} else sign(${value}) * (${rounded}) / ${factor} end`;
+        const scale = Number(`1e${placesOf(args)}`);
+        const [factor, greatest] = [scale, greatestScaled(scale)].map((number) => dialect.literal(FLOAT, number));
+        const rounded = nearestWholeSql(`(abs(${value}) * ${factor})`);
+        return `case when abs(${value}) > ${greatest} then ${value} else sign(${value}) * ${rounded} / ${factor} end`;
       }),
     js: strictAt(({ args }) => {
       const factor = Number(`1e${placesOf(args)}`);

@@ -1,47 +1,45 @@
 import Big from 'big.js';
 import type { Dialect } from '../dialect.ts';
+import { lower, upper } from '../letter-case.ts';
 import { BOOLEAN, INTEGER, TEXT } from '../types.ts';
 import { SPACE_RUN, trim } from '../white-space.ts';
-import { atLeast, type FunctionDefinition, native, type Printer, strict } from './definition.ts';
+import { atLeast, type FunctionDefinition, native, type Printer, type SqlSite, strict } from './definition.ts';
 
 const SPACE_RUNS = new RegExp(SPACE_RUN, 'g');
 /** The circled letters are symbols to Unicode, but have a case. */
 export const WORD = '[\\p{L}\\p{M}\\p{N}Ⓐ-ⓩ]';
 
-/** Case changes one code point at a time and never changes the length, where JavaScript would turn ß into SS. */
-function changeCase(text: string, change: (text: string) => string, single: (character: string) => string): string {
-  if (/^[ -~]*$/.test(text)) return change(text);
-  return Array.from(text, (character) => {
-    const changed = change(character);
-    return [...changed].length === 1 ? changed : single(character);
-  }).join('');
-}
-
-/** The one-character capital of a letter whose full capital is longer. A Greek letter keeps its iota subscript. */
-function singleCapital(letter: string): string {
-  if (letter === 'ß') return 'ẞ';
-  const [base = '', ...marks] = letter.normalize('NFD');
-  const capital = (base.toUpperCase() + marks.join('')).normalize('NFC');
-  return capital.length === 1 && capital.toLowerCase() === letter ? capital : letter;
-}
-
-export const upper = (text: string): string => changeCase(text, (part) => part.toUpperCase(), singleCapital);
-/** Only İ has a longer small form. */
-export const lower = (text: string): string =>
-  changeCase(
-    text,
-    (part) => part.toLowerCase(),
-    () => 'i',
-  );
-
 /** A count or position from a number: rounded down, and bounded so that every engine takes it. */
 const MAX_POSITION = 1_000_000_000;
 const positionOf = (value: Big): number => Math.max(0, Math.min(MAX_POSITION, Number(value.round(0, Big.roundDown))));
-export const positionSql = (value: string, dialect: Dialect, least = 0): string =>
-  dialect.using(value, (n) => {
+
+/** The call's argument at `index` as a position. */
+export function positionSql(operands: readonly string[], { args, dialect }: SqlSite, index: number, least = 0): string {
+  const arg = args[index];
+  if (arg?.kind === 'literal' && arg.value !== null) return String(Math.max(least, positionOf(arg.value as Big)));
+  return dialect.using(operands[index] as string, (n) => {
     const whole = dialect.position(`floor(${n})`);
     return `case when ${n} < ${least} then ${least} when ${n} > ${MAX_POSITION} then ${MAX_POSITION} else ${whole} end`;
   });
+}
+
+/** For an engine with `ascii`. Trimming by a list of characters is slow, and the first character mostly settles it. */
+export const isBlankByFirstCharacter: Printer = ([text], { dialect }) =>
+  dialect.using(
+    text,
+    (value) => `case when ascii(${value}) between 33 and 126 then false else ${dialect.trim(value)} = '' end`,
+  );
+
+/** `map` joins what `change` makes of each character and the one before it, which for the first is no letter. */
+export function titleSql(
+  dialect: Dialect,
+  map: (change: (character: string, previous: string) => string) => string,
+): string {
+  return map((character, previous) => {
+    const [small, capital] = [dialect.changeCase(character, 'lower'), dialect.changeCase(character, 'upper')];
+    return `case when ${dialect.patterns.matches(previous, WORD)} then ${small} else ${capital} end`;
+  });
+}
 
 function textTest(name: string, sql: Printer, holds: (text: string, part: string) => boolean): FunctionDefinition {
   return {
@@ -79,8 +77,18 @@ export const textFunctions: FunctionDefinition[] = [
     ([a, b]) => `position(${b} in ${a}) > 0`,
     (text, part) => text.includes(part),
   ),
-  textChange('upper', 'Upper case, one character at a time.', native('upper'), upper),
-  textChange('lower', 'Lower case, one character at a time.', native('lower'), lower),
+  textChange(
+    'upper',
+    'Upper case, one character at a time.',
+    ([text], { dialect }) => dialect.changeCase(text, 'upper'),
+    upper,
+  ),
+  textChange(
+    'lower',
+    'Lower case, one character at a time.',
+    ([text], { dialect }) => dialect.changeCase(text, 'lower'),
+    lower,
+  ),
   textChange('trim', 'Removes white space from both ends.', ([text], { dialect }) => dialect.trim(text), trim),
   textChange(
     'squeeze',
@@ -94,7 +102,7 @@ export const textFunctions: FunctionDefinition[] = [
   textChange(
     'normalize',
     "Unicode's composed form, NFC.",
-    ([text]) => `normalize(${text}, nfc)`,
+    ([text]) => `normalize(${text}, NFC)`,
     (text) => text.normalize('NFC'),
   ),
   {
@@ -121,8 +129,8 @@ export const textFunctions: FunctionDefinition[] = [
     ],
     parameters: (count) => (count === 2 || count === 3 ? ['text', 'decimal', 'decimal'] : undefined),
     returns: TEXT,
-    sql: ([text, start, ...length], { dialect }) =>
-      `substr(${[text, positionSql(start, dialect, 1), ...length.map((count) => positionSql(count, dialect))].join(', ')})`,
+    sql: (args, site) =>
+      `substr(${args[0]}, ${positionSql(args, site, 1, 1)}${args.length > 2 ? `, ${positionSql(args, site, 2)}` : ''})`,
     js: strict((text: string, start: Big, length?: Big) => {
       const from = Math.max(1, positionOf(start)) - 1;
       return [...text].slice(from, length && from + positionOf(length)).join('');
@@ -133,7 +141,7 @@ export const textFunctions: FunctionDefinition[] = [
     docs: ['left(text, length)', 'The first code points.'],
     parameters: ['text', 'decimal'],
     returns: TEXT,
-    sql: ([text, length], { dialect }) => `substr(${text}, 1, ${positionSql(length, dialect)})`,
+    sql: (args, site) => `substr(${args[0]}, 1, ${positionSql(args, site, 1)})`,
     js: strict((text: string, length: Big) => [...text].slice(0, positionOf(length)).join('')),
   },
   {
@@ -141,7 +149,7 @@ export const textFunctions: FunctionDefinition[] = [
     docs: ['right(text, length)', 'The last code points.'],
     parameters: ['text', 'decimal'],
     returns: TEXT,
-    sql: ([text, length], { dialect }) => `right(${text}, ${positionSql(length, dialect)})`,
+    sql: (args, site) => `right(${args[0]}, ${positionSql(args, site, 1)})`,
     js: strict((text: string, length: Big) =>
       positionOf(length) ? [...text].slice(-positionOf(length)).join('') : '',
     ),

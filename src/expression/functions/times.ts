@@ -1,9 +1,28 @@
 import Big from 'big.js';
+import type { Dialect } from '../dialect.ts';
 import { addMonths, calendarOf, DAY, floorTo, withinRange } from '../time.ts';
-import { DURATION, decimal, INTEGER, TIME, type Type } from '../types.ts';
-import { type FunctionDefinition, type Parameter, strict } from './definition.ts';
+import type { Expression } from '../tree.ts';
+import { DURATION, decimal, INTEGER, shapeOf, TIME, type Type } from '../types.ts';
+import { type FunctionDefinition, type Parameter, type Printer, strict } from './definition.ts';
+import { nearestWholeSql } from './numbers.ts';
 
 const nearestWhole = (value: Big): bigint => BigInt(value.toFixed(0, Big.roundHalfUp));
+
+/** An exact number as a 64-bit integer. By way of a decimal, as an engine may wrap an unsigned integer round. */
+export const wholeCountSql = (count: string, arg: Expression | undefined, dialect: Dialect): string =>
+  dialect.integer(dialect.widen(count, shapeOf(arg?.type)));
+
+export const nearestIntegerSql = (float: string, dialect: Dialect): string =>
+  dialect.using(float, (n) => dialect.integer(`(sign(${n}) * ${nearestWholeSql(`abs(${n})`)})`));
+
+/** `add_months`, given how an engine adds them. Too many months are no fault where there is no time to move. */
+export function monthsAdder(add: (time: string, months: string, dialect: Dialect) => string): Printer {
+  return (args, { dialect }) =>
+    dialect.usingAll(
+      args,
+      ([time, months]) => `case when ${time} is not null then ${add(dialect.cast(time, TIME), months, dialect)} end`,
+    );
+}
 
 function part(
   name: string,
@@ -70,19 +89,14 @@ export const timeFunctions: FunctionDefinition[] = [
     docs: ['from_microseconds(number)', 'A duration of that length, rounded to the microsecond.'],
     parameters: ['decimal'],
     returns: DURATION,
-    sql: ([count], { dialect }) => dialect.integer(count),
+    sql: ([count], { args, dialect }) => wholeCountSql(count, args[0], dialect),
     js: strict((count: Big) => withinRange(nearestWhole(count))),
   },
   {
     name: 'from_microseconds',
     parameters: ['float'],
     returns: DURATION,
-    sql: ([count], { dialect }) =>
-      dialect.using(count, (n) =>
-        dialect.integer(
-          `(sign(${n}) * (floor(abs(${n})) + case when abs(${n}) - floor(abs(${n})) >= 0.5 then 1 else 0 end))`,
-        ),
-      ),
+    sql: ([count], { dialect }) => nearestIntegerSql(count, dialect),
     js: strict((count: number) => {
       const size = BigInt(Math.round(Math.min(Math.abs(count), Number.MAX_VALUE)));
       return withinRange(count < 0 ? -size : size);
@@ -101,8 +115,7 @@ export const timeFunctions: FunctionDefinition[] = [
     docs: ['add_months(time, months)', 'Moves by whole months, stopping at the last day of a shorter one.'],
     parameters: ['time', 'decimal'],
     returns: TIME,
-    sql: ([time, months], { dialect }) =>
-      `${dialect.cast(time, TIME)} + interval '1' month * ${dialect.integer(months)}`,
+    sql: monthsAdder((time, months, dialect) => `${time} + interval '1' month * ${dialect.integer(months)}`),
     js: strict((time: bigint, months: Big) => addMonths(time, nearestWhole(months))),
   },
   part('year', 'In UTC, as are all parts of a time.', 'year', ({ year }) => year),

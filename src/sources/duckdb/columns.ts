@@ -5,6 +5,7 @@ import type { Column } from '../dataset.ts';
 import {
   columnsOf,
   decimalReading,
+  firstFaithful,
   integerReading as integer,
   listReading,
   type Reading,
@@ -19,6 +20,21 @@ const cast =
 const timestamp: Reading = { type: TIME, typeName: 'timestamp', read: cast('timestamp') };
 const printable = (typeName: string): Reading => ({ type: TEXT, typeName, read: cast('varchar') });
 
+/** Through its digits, so that a stored 0.1 is 0.1 and not 0.10000000149. The engine prints 9e9 as 8999999488. */
+function floatAsDouble(float: string): string {
+  const own = `cast(${float} as varchar)`;
+  const rounded = [5, 6, 7, 8].map((places) => `printf('%.${places}e', ${float})`);
+  const shortest = firstFaithful(rounded, (digits) => `cast(${digits} as float) = ${float}`);
+  return `cast(case when abs(${float}) between 1e7 and 1e20 then ${shortest} when not isnan(${float}) then ${own} end as double)`;
+}
+
+/** The engine's cast rounds, which could carry a time into the next day. */
+function withoutNanoseconds(time: string): string {
+  const nanos = `epoch_ns(${time})`;
+  const micros = `${nanos} // 1000 - cast(${nanos} % 1000 < 0 as integer)`;
+  return `case when isfinite(${time}) then make_timestamp(${micros}) else cast(${time} as timestamp) end`;
+}
+
 const SCALARS: Partial<Record<Id, Reading>> = {
   [Id.BOOLEAN]: { type: BOOLEAN, typeName: 'boolean' },
   [Id.TINYINT]: integer(3),
@@ -32,12 +48,7 @@ const SCALARS: Partial<Record<Id, Reading>> = {
   [Id.HUGEINT]: { ...integer(38), read: cast('decimal(38, 0)') },
   [Id.UHUGEINT]: { ...integer(38), read: cast('decimal(38, 0)') },
   [Id.DOUBLE]: { type: FLOAT, typeName: 'float', read: (value) => DUCKDB.withoutNaN(value) },
-  // Through its digits, so that a stored 0.1 is 0.1 and not 0.10000000149.
-  [Id.FLOAT]: {
-    type: FLOAT,
-    typeName: 'float',
-    read: (value) => `case when not isnan(${value}) then cast(cast(${value} as varchar) as double) end`,
-  },
+  [Id.FLOAT]: { type: FLOAT, typeName: 'float', read: floatAsDouble },
   [Id.ENUM]: printable('text'),
   [Id.UUID]: printable('uuid'),
   [Id.TIME]: printable('time'),
@@ -45,7 +56,7 @@ const SCALARS: Partial<Record<Id, Reading>> = {
   [Id.TIMESTAMP]: { type: TIME, typeName: 'timestamp' },
   [Id.TIMESTAMP_S]: timestamp,
   [Id.TIMESTAMP_MS]: timestamp,
-  [Id.TIMESTAMP_NS]: timestamp,
+  [Id.TIMESTAMP_NS]: { ...timestamp, read: withoutNanoseconds },
   // Exact, as the session's zone is UTC, and many times faster than the cast.
   [Id.TIMESTAMP_TZ]: {
     ...timestamp,

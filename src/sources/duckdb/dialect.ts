@@ -1,9 +1,11 @@
 import type { Binding } from '../../expression/dialect.ts';
+import { CASED_SINCE, type Change } from '../../expression/letter-case.ts';
 import { quoteText } from '../../expression/sql-text.ts';
 import { ISO_TIME_PATTERN } from '../../expression/time.ts';
 import type { Type } from '../../expression/types.ts';
 import { WHITE_SPACE } from '../../expression/white-space.ts';
 import { type Fingerprints, type Printable, QueryDialect } from '../dialect.ts';
+import { firstFaithful } from '../readings.ts';
 import { amongSql } from './among.ts';
 import { DUCKDB_EXCEPTIONS } from './functions.ts';
 import { duckDbPatterns } from './patterns.ts';
@@ -22,6 +24,8 @@ class DuckDbDialect extends QueryDialect {
     countLowBits: (number) => `bit_count(bit_or(cast(1 as ubigint) << cast(${number} & 63 as ubigint)))`,
   };
 
+  protected override readonly miscased = new RegExp(`[${CASED_SINCE[15]}]`, 'u');
+
   microsOf(time: string): string {
     return `epoch_us(cast(${time} as timestamp))`;
   }
@@ -31,7 +35,7 @@ class DuckDbDialect extends QueryDialect {
   }
 
   timeText(time: string): string {
-    return `regexp_replace(strftime(${time}, '%Y-%m-%dT%H:%M:%S.%f'), '\\.?0*$', 'Z')`;
+    return `regexp_replace(strftime(${time}, '%Y-%m-%dT%H:%M:%S.%f'), '(\\.\\d*[1-9])0*$|\\.0+$', '\\1Z')`;
   }
 
   /** The engine plans a lambda's body twice, so nesting belongs in the values: in the body it takes exponential time. */
@@ -44,6 +48,21 @@ class DuckDbDialect extends QueryDialect {
     return `list_transform(${list}, lambda ${element}: ${body})`;
   }
 
+  override foldCodes(text: string, step: string): string {
+    const codes = this.each(`string_split(${text}, '')`, 'letter', 'ascii(letter)');
+    return `list_reduce(${codes}, lambda state, code: ${step}, 0)`;
+  }
+
+  /** The engine's own digits for a few large powers of two, such as 2^81, are those of another number. */
+  override floatText(float: string): string {
+    return this.using(float, (value) => {
+      const own = `cast(${value} as varchar)`;
+      const spellings = [own, `printf('%.15e', ${value})`, `printf('%.16e', ${value})`];
+      const checked = firstFaithful(spellings, (digits) => `try(cast_to_type(${digits}, ${value})) = ${value}`);
+      return `case when abs(${value}) > 1e16 then ${checked} else ${own} end`;
+    });
+  }
+
   override quotient(dividend: string, divisor: string): string {
     return `(${dividend} // ${divisor})`;
   }
@@ -54,6 +73,12 @@ class DuckDbDialect extends QueryDialect {
 
   override isAscii(text: string): string {
     return `(strlen(${text}) = length(${text}))`;
+  }
+
+  /** The engine builds its table afresh for each row, so it is first asked whether there is anything to change. */
+  protected override translate(text: string, changes: readonly Change[]): string {
+    const letters = quoteText(`[${changes.map(([from]) => from).join('')}]`);
+    return `case when regexp_matches(${text}, ${letters}) then ${super.translate(text, changes)} else ${text} end`;
   }
 
   /** Trimming by a list of characters is slow, and most values have nothing to trim. */
@@ -79,10 +104,17 @@ class DuckDbDialect extends QueryDialect {
 
   print({ ref, type, typeName }: Printable): string {
     if (type.kind === 'list' || type.kind === 'record') return `cast(to_json(${ref}) as varchar)`;
-    if (typeName === 'date') return `cast(cast(${ref} as date) as varchar)`;
-    return typeName === 'timestamp'
-      ? `regexp_replace(replace(cast(${ref} as varchar), ' ', 'T'), '(\\d)(\\+00)?$', '\\1Z')`
-      : `cast(${ref} as varchar)`;
+    if (type.kind === 'float') return this.floatText(ref);
+    if (typeName !== 'date' && typeName !== 'timestamp') return `cast(${ref} as varchar)`;
+    const [own, iso] =
+      typeName === 'date'
+        ? [`cast(cast(${ref} as date) as varchar)`, `strftime(cast(${ref} as date), '%Y-%m-%d')`]
+        : [
+            `regexp_replace(replace(cast(${ref} as varchar), ' ', 'T'), '(\\d)(\\+00)?$', '\\1Z')`,
+            this.timeText(`cast(${ref} as timestamp)`),
+          ];
+    // The engine's own text for an earlier year has `(BC)` in the middle.
+    return `(case when cast(${ref} as date) < date '0001-01-01' then ${iso} else ${own} end)`;
   }
 
   override same(a: string, b: string): string {

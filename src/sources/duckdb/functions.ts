@@ -4,10 +4,12 @@ import type { Exceptions } from '../../expression/dialect.ts';
 import { shapesOf } from '../../expression/functions/arithmetic.ts';
 import { PARSED_NUMBER } from '../../expression/functions/conversions.ts';
 import { native, type Printer } from '../../expression/functions/definition.ts';
+import { elementNumber } from '../../expression/functions/lists.ts';
 import { sharedType } from '../../expression/functions/logic.ts';
 import { placesOf } from '../../expression/functions/numbers.ts';
 import { WORD } from '../../expression/functions/text.ts';
-import { integerOf, textOf } from '../../expression/literals.ts';
+import { monthsAdder } from '../../expression/functions/times.ts';
+import { textOf } from '../../expression/literals.ts';
 import { decimalSql, quoteText } from '../../expression/sql-text.ts';
 import type { Expression, Literal } from '../../expression/tree.ts';
 import { type DecimalType, decimal, MAX_PRECISION, shapeOf, TEXT } from '../../expression/types.ts';
@@ -60,12 +62,13 @@ const isListed: Printer = ([subject, ...items], { args, dialect }) => {
 
 /** Text of ASCII words and spaces is split without a pattern, which is several times faster. */
 const title: Printer = ([text], { dialect }) => {
-  const joined = (runs: string, separator: string): string =>
-    `list_aggregate(list_transform(${runs}, lambda run: upper(run[1]) || lower(run[2:])), 'string_agg', '${separator}')`;
+  const joined = (runs: string, titled: string, separator: string): string =>
+    `list_aggregate(list_transform(${runs}, lambda run: ${titled}), 'string_agg', '${separator}')`;
   return dialect.using(text, (value) => {
-    const words = joined(`string_split(${value}, ' ')`, ' ');
+    const words = joined(`string_split(${value}, ' ')`, 'upper(run[1]) || lower(run[2:])', ' ');
+    const titled = dialect.concat(dialect.changeCase('run[1]', 'upper'), dialect.changeCase('run[2:]', 'lower'));
     const runs = `regexp_extract_all(${value}, '(?s)${WORD}+|.')`;
-    return `case when regexp_full_match(${value}, '[A-Za-z0-9 ]*') then ${words} else ${joined(runs, '')} end`;
+    return `case when regexp_full_match(${value}, '[A-Za-z0-9 ]*') then ${words} else ${joined(runs, titled, '')} end`;
   });
 };
 
@@ -108,16 +111,12 @@ export const DUCKDB_EXCEPTIONS: Exceptions = {
   concat: (args) => `list_aggregate(cast([${args.join(', ')}] as varchar[]), 'string_agg', '')`,
 
   'from_microseconds(float)': ([count]) => `cast(round(${count}) as bigint)`,
-  add_months: (args, { dialect }) =>
-    dialect.usingAll(
-      args,
-      ([time, months]) =>
-        `case when ${time} is not null then cast(${time} as timestamp) + to_months(cast(${months} as integer)) end`,
-    ),
+  add_months: monthsAdder((time, months) => `${time} + to_months(cast(${months} as integer))`),
   weekday: ([time]) => `isodow(cast(${time} as timestamp))`,
 
   'to_text(decimal)': decimalText,
-  'to_text(float)': ([value]) => `regexp_replace(cast(${value} + 0 as varchar), '^-(0)\\.0$|\\.0$', '\\1')`,
+  'to_text(float)': ([value], { dialect }) =>
+    `regexp_replace(${dialect.floatText(`(${value} + 0)`)}, '^-(0)\\.0$|\\.0$', '\\1')`,
   to_number: ([text], { dialect }) =>
     dialect.using(
       dialect.trim(text),
@@ -136,6 +135,6 @@ export const DUCKDB_EXCEPTIONS: Exceptions = {
     type.kind === 'decimal'
       ? `cast(cast(list_sum(${list}) as varchar) as ${decimalSql(type)})`
       : dialect.withoutNaN(`list_sum(${list})`),
-  '[](list)': ([list], { args }) => `${list}[${(integerOf(args[1]) ?? 0) + 1}]`,
+  '[](list)': ([list], { args }) => `${list}[${elementNumber(args)}]`,
   '[](record)': ([record], { args }) => `struct_extract(${record}, ${quoteText(textOf(args[1]) ?? '')})`,
 };

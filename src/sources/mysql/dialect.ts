@@ -1,3 +1,4 @@
+import { CASED_SINCE, type Case, type Change } from '../../expression/letter-case.ts';
 import type { PatternSql } from '../../expression/patterns/pattern-sql.ts';
 import type { Expression } from '../../expression/tree.ts';
 import { type DecimalType, OTHER, TEXT, type Type, type Value } from '../../expression/types.ts';
@@ -8,19 +9,30 @@ import type { Reading } from '../readings.ts';
 import { WarehouseDialect } from '../warehouse/dialect.ts';
 import type { StoredColumn } from '../warehouse/warehouse.ts';
 import { readingOf } from './columns.ts';
+import { MYSQL_DIGITS, ownText } from './floats.ts';
 import { MYSQL_EXCEPTIONS } from './functions.ts';
 import { MARIADB_PATTERNS, MYSQL_PATTERNS } from './patterns.ts';
 import { quoteName, quoteText } from './quoting.ts';
 
 const EPOCH = "timestamp '1970-01-01 00:00:00'";
 const MOST_DIGITS = 65;
+const MICROS_BEFORE_EPOCH = 62_135_596_800_000_000n;
 
-/** MySQL and MariaDB differ in their patterns, and in the name of the collation that compares exactly. */
+/** The collation with the newest tables of letter case, and the letters that even those miss. */
+interface Casing {
+  readonly collation: string;
+  readonly miscased: RegExp;
+}
+
+/** MySQL and MariaDB differ in their patterns, and in their collations. */
 class MySqlDialect extends WarehouseDialect {
   readonly title: string;
   readonly patterns: PatternSql;
   readonly exceptions = MYSQL_EXCEPTIONS;
   readonly #collation: string;
+  readonly #caseCollation: string;
+  protected override readonly miscased: RegExp;
+  protected readonly floatDigits = MYSQL_DIGITS;
 
   override readonly quoteText = quoteText;
   override readonly quoteName = quoteName;
@@ -34,11 +46,13 @@ class MySqlDialect extends WarehouseDialect {
     boolean: 'signed',
   };
 
-  constructor(title: string, patterns: PatternSql, collation: string) {
+  constructor(title: string, patterns: PatternSql, collation: string, casing: Casing) {
     super();
     this.title = title;
     this.patterns = patterns;
     this.#collation = collation;
+    this.#caseCollation = casing.collation;
+    this.miscased = casing.miscased;
   }
 
   readingOf(column: StoredColumn, declared?: ColumnType): Reading {
@@ -49,8 +63,10 @@ class MySqlDialect extends WarehouseDialect {
     return `timestampdiff(microsecond, ${EPOCH}, ${time})`;
   }
 
+  /** MySQL would make a zero date of a time in the year 0. An unsigned count raises an error instead. */
   timeAt(micros: string): string {
-    return `(${EPOCH} + interval ${micros} microsecond)`;
+    const count = `(${micros} + cast(${MICROS_BEFORE_EPOCH} as unsigned))`;
+    return `(timestamp '0001-01-01 00:00:00.000000' + interval ${count} microsecond)`;
   }
 
   override literal(type: Type, value: Value): string {
@@ -77,6 +93,10 @@ class MySqlDialect extends WarehouseDialect {
     return `(${dividend} div ${divisor})`;
   }
 
+  override floatText(float: string): string {
+    return this.cast(ownText(float), TEXT);
+  }
+
   override withoutNaN(float: string): string {
     return float;
   }
@@ -91,10 +111,19 @@ class MySqlDialect extends WarehouseDialect {
 
   /** The engine's trim takes one text to remove, not a set of characters. */
   override trim(text: string): string {
-    return this.using(text, (value) => {
-      const isBare = `ascii(${value}) between 33 and 126 and ascii(right(${value}, 1)) between 33 and 126`;
-      return `case when ${isBare} then ${value} else ${this.patterns.replace(value, `^${SPACE_RUN}|${SPACE_RUN}$`, '')} end`;
-    });
+    // MySQL would drop the fraction in casting the bare result of a replacement to a decimal.
+    const trimmed = this.concat(this.patterns.replace(text, `^${SPACE_RUN}|${SPACE_RUN}$`, ''));
+    if (text.length > this.longestRepeated) return trimmed;
+    const isBare = `ascii(${text}) between 33 and 126 and ascii(right(${text}, 1)) between 33 and 126`;
+    return `(case when ${isBare} then ${text} else ${trimmed} end)`;
+  }
+
+  protected override ownCase(text: string, wanted: Case): string {
+    return `(${wanted}(${text} collate ${this.#caseCollation}) collate ${this.#collation})`;
+  }
+
+  protected override translate(text: string, changes: readonly Change[]): string {
+    return changes.reduce((inner, [from, to]) => `replace(${inner}, '${from}', '${to}')`, text);
   }
 
   override differs(a: string, b: string): string {
@@ -137,5 +166,12 @@ class MySqlDialect extends WarehouseDialect {
   }
 }
 
-export const MYSQL: WarehouseDialect = new MySqlDialect('MySQL', MYSQL_PATTERNS, 'utf8mb4_0900_bin');
-export const MARIADB: WarehouseDialect = new MySqlDialect('MariaDB', MARIADB_PATTERNS, 'utf8mb4_nopad_bin');
+export const MYSQL: WarehouseDialect = new MySqlDialect('MySQL', MYSQL_PATTERNS, 'utf8mb4_0900_bin', {
+  collation: 'utf8mb4_0900_as_cs',
+  // It also fails on letters that take more bytes in their other case.
+  miscased: new RegExp(`[ßȺȾȿɀɐɑɒɜɡɥɦɪɫɬɱɽʇʝʞ${CASED_SINCE[9]}]`, 'u'),
+});
+export const MARIADB: WarehouseDialect = new MySqlDialect('MariaDB', MARIADB_PATTERNS, 'utf8mb4_nopad_bin', {
+  collation: 'utf8mb4_uca1400_as_cs',
+  miscased: new RegExp(`[ß${CASED_SINCE[15]}]`, 'u'),
+});

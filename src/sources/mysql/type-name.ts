@@ -1,7 +1,7 @@
 import mysql from 'mysql2';
 
 const { Types } = mysql;
-const FLAGS = { unsigned: 32, enum: 256, set: 2048 };
+const FLAGS = { unsigned: 32, zerofill: 64, enum: 256, set: 2048 };
 const BINARY_CHARSET = 63;
 const BYTES_PER_CHARACTER = 4;
 
@@ -35,7 +35,7 @@ const OTHERS: Readonly<Record<number, string>> = {
 export function typeName(field: mysql.FieldPacket): string {
   const { columnType: type = Types.NULL, columnLength: length = 0, decimals, extendedTypeName } = field;
   const flags = Number(field.flags);
-  const sign = flags & FLAGS.unsigned ? ' unsigned' : '';
+  const sign = (flags & FLAGS.unsigned ? ' unsigned' : '') + (flags & FLAGS.zerofill ? ' zerofill' : '');
   if (extendedTypeName) return extendedTypeName;
   if (type === Types.TINY && length === 1) return `tinyint(1)${sign}`;
   if (NUMBERS[type]) return NUMBERS[type] + sign;

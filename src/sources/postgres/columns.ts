@@ -3,6 +3,7 @@ import { BOOLEAN, DURATION, decimal, FLOAT, MAX_PRECISION, OTHER, TEXT, TIME } f
 import { decimalReading, integerReading, listReading, type Reading } from '../readings.ts';
 import type { WarehouseDialect } from '../warehouse/dialect.ts';
 import type { StoredColumn } from '../warehouse/warehouse.ts';
+import { realAsDouble } from './floats.ts';
 
 const withoutNaN = (number: string): string => `nullif(${number}, 'NaN')`;
 const asText = (value: string): string => `(cast(${value} as text) collate "C")`;
@@ -20,18 +21,14 @@ const READINGS: Record<string, Reading> = {
   },
   money: { ...decimalReading(19, 2), select: (money) => `cast(${money} as numeric)` },
   'double precision': { type: FLOAT, typeName: 'float', read: withoutNaN },
-  // Through its digits, so that a stored 0.1 is 0.1 and not 0.10000000149.
-  real: {
-    type: FLOAT,
-    typeName: 'float',
-    read: (real) => withoutNaN(`cast(cast(${real} as text) as double precision)`),
-  },
+  real: { type: FLOAT, typeName: 'float', select: realAsDouble, read: withoutNaN },
   date: { type: TIME, typeName: 'date' },
   timestamp: { type: TIME, typeName: 'timestamp' },
   interval: {
     type: DURATION,
     typeName: 'duration',
-    read: (span) => `cast(extract(epoch from ${span}) * 1000000 as bigint)`,
+    // A month counts as 30 days, so a year as 360, where the engine's is 5¼ days longer.
+    read: (span) => `cast((extract(epoch from ${span}) - extract(year from ${span}) * 453600) * 1000000 as bigint)`,
   },
   uuid: { type: TEXT, typeName: 'uuid', select: asText },
   time: { type: TEXT, typeName: 'time', select: asText },
@@ -39,8 +36,11 @@ const READINGS: Record<string, Reading> = {
 };
 
 export function readingOf({ type, hasPlainCollation }: Omit<StoredColumn, 'name'>, dialect: WarehouseDialect): Reading {
-  if (type.endsWith('[]'))
-    return { ...listReading(readingOf({ type: type.slice(0, -2) }, dialect), dialect), isComparedAsText: true };
+  if (type.endsWith('[]')) {
+    // Any array may have several dimensions, or start at another index. It is read as its elements in order.
+    const { read = String, ...element } = readingOf({ type: type.slice(0, -2) }, dialect);
+    return { ...listReading({ ...element, read }, dialect), isComparedAsText: true };
+  }
   const [, precision, scale = 0] = /^numeric\((\d+)(?:,(-?\d+))?\)$/.exec(type) ?? [];
   if (precision) return { ...decimalReading(Number(precision), Number(scale)), read: withoutNaN };
   const bare = /^(timestamp|time|interval)\b/.exec(type)?.[1] ?? type;

@@ -1,14 +1,34 @@
 import type Big from 'big.js';
 import type { Binding } from '../../expression/dialect.ts';
+import { CASED_SINCE } from '../../expression/letter-case.ts';
 import { TIME, type Type, type Value } from '../../expression/types.ts';
+import type { Printable } from '../dialect.ts';
 import type { Reading } from '../readings.ts';
 import { WarehouseDialect } from '../warehouse/dialect.ts';
 import type { StoredColumn } from '../warehouse/warehouse.ts';
-import { readingOf } from './columns.ts';
+import { finestDigits, readingOf } from './columns.ts';
+import { TRINO_DIGITS } from './floats.ts';
 import { TRINO_EXCEPTIONS } from './functions.ts';
+import { jsonText } from './json.ts';
 import { TRINO_PATTERNS } from './patterns.ts';
 
 const BIGINT_DIGITS = 18;
+
+/** From the engine's `-1-2` and `1 02:00:00.500` to `-1 year -2 months` and `1 day 02:00:00.5`. */
+const INTERVAL_REWRITES = [
+  ['^(-?)(\\d+)-(\\d+)$', '$1$2 years $1$3 months'],
+  ['^(-?)(\\d+) (?=\\d\\d:)', '$1$2 days $1'],
+  ['(\\.\\d*[1-9])0*$|\\.0+$', '$1'],
+  ['(?<!\\d)(1 [a-z]+)s', '$1'],
+  ['^-?0 [a-z]+ | -?0 months| -?00:00:00$', ''],
+  ['^0 months$', '00:00:00'],
+];
+
+const intervalText = (span: string): string =>
+  INTERVAL_REWRITES.reduce(
+    (text, [old, next]) => `regexp_replace(${text}, '${old}', '${next}')`,
+    `cast(${span} as varchar)`,
+  );
 
 class TrinoDialect extends WarehouseDialect {
   readonly title = 'Trino';
@@ -16,6 +36,8 @@ class TrinoDialect extends WarehouseDialect {
   readonly exceptions = TRINO_EXCEPTIONS;
 
   override readonly quoted = String.raw`'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/`;
+  protected readonly floatDigits = TRINO_DIGITS;
+  protected override readonly miscased = new RegExp(`[ß${CASED_SINCE[13]}]`, 'u');
   protected override readonly typeNames = {
     text: 'varchar',
     float: 'double',
@@ -32,7 +54,7 @@ class TrinoDialect extends WarehouseDialect {
   microsOf(time: string): string {
     return this.using(this.cast(time, TIME), (value) => {
       const seconds = `date_diff('second', timestamp '1970-01-01 00:00:00', date_trunc('second', ${value}))`;
-      return `${seconds} * 1000000 + ${this.integer(`substr(${this.timeDigits(value)}, -6)`)}`;
+      return `${seconds} * 1000000 + ${this.integer(`substr(cast(${value} as varchar), -6)`)}`;
     });
   }
 
@@ -40,8 +62,12 @@ class TrinoDialect extends WarehouseDialect {
     return this.cast(`from_unixtime_nanos(cast(${micros} as decimal(19, 0)) * 1000)`, TIME);
   }
 
+  /** With `[1]` for `element_at`, planning takes time exponential in the depth, and cannot be cancelled. */
   override bind(bindings: readonly Binding[], body: string): string {
-    return bindings.reduceRight((inner, [name, value]) => `${this.each(`array[${value}]`, name, inner)}[1]`, body);
+    return bindings.reduceRight(
+      (inner, [name, value]) => `element_at(${this.each(`array[${value}]`, name, inner)}, 1)`,
+      body,
+    );
   }
 
   override each(list: string, element: string, body: string): string {
@@ -58,16 +84,25 @@ class TrinoDialect extends WarehouseDialect {
     return this.using(float, (value) => `case when not is_nan(${value}) then ${value} end`);
   }
 
+  override codeOf(character: string): string {
+    return `codepoint(cast(${character} as varchar(1)))`;
+  }
+
+  override print(column: Printable): string {
+    return column.type.kind === 'duration' ? intervalText(column.ref) : super.print(column);
+  }
+
   override isAscii(text: string): string {
     return `(length(to_utf8(${text})) = length(${text}))`;
   }
 
+  /** The engine pads a negative year, and puts a plus before a long one. */
   protected timeDigits(time: string): string {
-    return `cast(${this.cast(time, TIME)} as varchar)`;
+    return `regexp_replace(${finestDigits(`coalesce(${time}, cast(null as timestamp(0)))`)}, '^\\+|^(-)0+', '$1')`;
   }
 
-  protected override json(value: string): string {
-    return `json_format(cast(${value} as json))`;
+  protected override json(value: string, type: Type): string {
+    return jsonText(value, type);
   }
 }
 

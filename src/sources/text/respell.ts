@@ -12,12 +12,12 @@ type Part = (code: string) => string | undefined;
 /** Null where the text does not match the pattern. Whether the day and the hour exist is left to be seen. */
 export function respelledSql(text: string, pattern: string, { own, clock }: Tokens, dialect: Dialect): string {
   const toSeconds = clock.slice(0, clock.findIndex(({ code }) => code === '%S') + 1);
-  // Most values are padded with zeros, so that each part has a fixed place.
-  const usual = (clock.length > 0 ? [own, [...own, ...toSeconds]] : [own])
+  // Taking parts from fixed places is many times quicker than finding them by pattern.
+  const usual = [...widthsOf(own), ...(clock.length > 0 ? [[...own, ...toSeconds]] : [])]
     .filter((tokens) => tokens.every(({ code }) => !/^%[bBfpz]/.test(code)))
     .map((tokens) => {
-      const isPadded = dialect.patterns.matches(text, whole(tokens.map(paddedPattern).join('')));
-      return `when ${isPadded} then ${isoSql(partByPlace(text, tokens), dialect)}`;
+      const fits = dialect.patterns.matches(text, whole(tokens.map(fixedPattern).join('')));
+      return `when ${fits} then ${isoSql(partByPlace(text, tokens, dialect), dialect)}`;
     });
   const unusual = dialect.using(dialect.trim(text), (value) => {
     const respelled = isoSql(partByPattern(value, [...own, ...clock], dialect), dialect);
@@ -26,15 +26,26 @@ export function respelledSql(text: string, pattern: string, { own, clock }: Toke
   return `case ${usual.join(' ')} when ${text} is not null then ${unusual} end`;
 }
 
-function paddedPattern({ code, width, pattern }: Token): string {
+/** The format with its day and month in two digits, and in one where no other number follows. */
+function widthsOf([first, ...rest]: readonly Token[]): Token[][] {
+  if (!first) return [[]];
+  const mayBeShort = /^%[md]$/.test(first.code) && !rest[0]?.width;
+  const choices = mayBeShort ? [first, { ...first, width: 1 }] : [first];
+  return choices.flatMap((choice) => widthsOf(rest).map((tail) => [choice, ...tail]));
+}
+
+function fixedPattern({ code, width, pattern }: Token): string {
   return width && code.startsWith('%') ? `\\d{${width}}` : pattern;
 }
 
-function partByPlace(text: string, tokens: readonly Token[]): Part {
+function partByPlace(text: string, tokens: readonly Token[], dialect: Dialect): Part {
   return (code) => {
     const index = tokens.findIndex((token) => token.code === code);
     const start = tokens.slice(0, index).reduce((sum, { width = 1 }) => sum + width, 1);
-    return index < 0 ? undefined : `substr(${text}, ${start}, ${tokens[index]?.width})`;
+    const width = tokens[index]?.width;
+    if (!width) return undefined;
+    const digits = `substr(${text}, ${start}, ${width})`;
+    return width === 1 ? dialect.concat("'0'", digits) : digits;
   };
 }
 

@@ -34,17 +34,23 @@ export function positionOf(text: string | undefined, { kind }: Type): number {
   return (kind === 'time' ? Date.parse(text ?? '') / 1000 : Number(text)) || 0;
 }
 
-/** A tally's figures, from a relation like `some` that accounts for every row. `distinct` is SQL over that. */
+/** Every row of a column, one by one in a relation like `some`, and SQL over it for the number of distinct values. */
+interface Uncounted {
+  readonly rows: string;
+  readonly distinct: string;
+}
+
+/** A tally's figures: from `some`, unless that is only a sample of `all`. */
 export async function countedFigures(
   session: Session,
   { column }: Subject,
-  { type, quartiles }: Pick<Tally, 'type' | 'quartiles'>,
-  all: string,
-  distinct = 'count(*)',
+  { some, type, quartiles }: Pick<Tally, 'some' | 'type' | 'quartiles'>,
+  all?: Uncounted,
 ): Promise<Figures> {
   const typed = column.type.kind === 'text' ? 'typed' : undefined;
-  const values = { dialect: DUCKDB, type, v: 'v', typed, isStray: 'is_stray', isPresent: 'true', n: 'n' };
-  const aggregates = { ...aggregatesOf(values, positionOf(quartiles[1], type)), distinct };
-  const [figures = {}] = await queryFigures(session, [aggregates], all);
+  const values = { dialect: DUCKDB, type, v: 'v', typed, isStray: 'is_stray', isPresent: 'true' };
+  const aggregates = aggregatesOf(all ? values : { ...values, n: 'n' }, positionOf(quartiles[1], type));
+  const distinct = all?.distinct ?? 'count(*)';
+  const [figures = {}] = await queryFigures(session, [{ ...aggregates, distinct }], all?.rows ?? some);
   return figures;
 }

@@ -27,12 +27,12 @@ export async function tallyLocally(session: Session, rows: number, table: Table,
     described(`(select ${ref}, count(*) * ${step} as n from ${relation} ${sampled} group by ${ref})`),
     field.type,
   );
-  if (step === 1) return { ...stored, step, figures: await countedFigures(session, subject, stored, stored.some) };
+  if (step === 1) return { ...stored, step, figures: await countedFigures(session, subject, stored) };
 
   // Sampled by value, not by row, so that all the copies of a value are taken or left together.
   const slices = Math.ceil(Number(estimate) / (2 * SAMPLE_SIZE));
   const distinct = `count(distinct case when hash(raw) % ${slices} = 0 then hash(raw) end) * ${slices}`;
   const all = presentAmong(described(`(select ${ref}, 1 as n from ${relation})`));
-  const figures = await countedFigures(session, subject, stored, all, distinct);
+  const figures = await countedFigures(session, subject, stored, { rows: all, distinct });
   return { ...stored, step, figures, isDistinctEstimated: true };
 }

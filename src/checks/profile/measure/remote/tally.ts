@@ -42,7 +42,7 @@ export async function tallyRemotely(counted: Counted, subjects: readonly Subject
       const { sql, type } = await countedSql(local, fetched, part, subject, step);
       const tally = { ...(await storeCounted(local, sql, type)), step };
       if (step > 1 || isLong(subject)) partlyKnown.push([subject, tally]);
-      else tallies.set(subject, { ...tally, figures: await countedFigures(local, subject, tally, tally.some) });
+      else tallies.set(subject, { ...tally, figures: await countedFigures(local, subject, tally) });
     }
   }
 

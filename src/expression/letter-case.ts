@@ -29,7 +29,7 @@ export type Case = 'upper' | 'lower';
 export type Change = readonly [from: string, to: string];
 
 const AFTER_15 =
-  '\u019b\u0264\u1c89\u1c8a\ua7cb-\ua7cf\ua7d2-\ua7d5\ua7da-\ua7dc\u{10d50}-\u{10d85}\u{16ea0}-\u{16ed3}';
+  '\u019b\u0264\u1c89\u1c8a\ua7cb-\ua7cf\ua7d2-\ua7d5\ua7da-\ua7dc\u{10d50}-\u{10d65}\u{10d70}-\u{10d85}\u{16ea0}-\u{16eb8}\u{16ebb}-\u{16ed3}';
 const AFTER_13 = `${AFTER_15}\u2c2f\u2c5f\ua7c0\ua7c1\ua7d0-\ua7d9\u{10570}-\u{105bc}`;
 const AFTER_9 = `${AFTER_13}\u0282\u10d0-\u10ff\u1c90-\u1cbf\u1d8e\ua794\ua7b8-\ua7f6\u{16e40}-\u{16e7f}`;
 

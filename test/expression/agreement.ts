@@ -116,9 +116,9 @@ export function testAgreement(data: AwkwardTable, shortfall: Shortfall): void {
     expect(refused.map(overloadName).sort()).toEqual(shortfall.refuses.toSorted());
   });
 
-  test.each(batches(ALL_FORMS.map(plainest), 4 * BATCH).map((texts) => [texts[0], texts] as const))(
-    'it agrees on every overload, from %s',
-    (_, texts) => expectAgreement(texts.map((text) => ({ text, expression: data.bind(text) })).filter(isAccepted)),
+  test.each(batches(ALL_FORMS.map(plainest), 4 * BATCH).map((texts) => [texts]))(
+    'it agrees on every overload, part %$',
+    (texts) => expectAgreement(texts.map((text) => ({ text, expression: data.bind(text) })).filter(isAccepted)),
   );
 
   test('it agrees on generated expressions', { timeout: 120_000 + RUNS * 1000 }, () =>

@@ -134,6 +134,11 @@ export class Comparer {
       );
       return [...wrong, ...(await this.#asFilters(filters))];
     } catch (error) {
+      // A constant that is out of range stops the planner, even if it is only asked of rows where the rest is null.
+      const isNullOrOverflow = asked.every(
+        ({ expected }) => expected.includes(undefined) && expected.every((answer) => (answer ?? null) === null),
+      );
+      if (isNullOrOverflow && /out of range/.test(messageOf(error))) return [];
       if (cases.length === 1) return [`${cases[0]?.text}: ${messageOf(error)}`];
       const half = Math.ceil(cases.length / 2);
       return [...(await this.#inRange(cases.slice(0, half))), ...(await this.#inRange(cases.slice(half)))];

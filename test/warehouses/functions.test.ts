@@ -54,8 +54,18 @@ const SHORTFALLS: Record<Server, Shortfall> = {
   trino: { refuses: [], raisesOn: [], isOutOfRange: () => false },
 };
 
-/** Those that cannot name a value inside an expression, and so must write it out at each use. */
-const REFUSES_DEEP_NESTING: readonly Server[] = ['mariadb', 'mysql'];
+/** Expressions that use a value several times at each level: inside the next level, or around it. */
+const NESTED = {
+  inValues: `${'nullif('.repeat(20)}int${', 7)'.repeat(20)}`,
+  inBodies: `${`case ${'nullif(int, 7) + '.repeat(12)}int when 1 then 1 when 2 then 2 else `.repeat(10)}0${' end'.repeat(10)}`,
+};
+
+const TOO_DEEP: Record<Server, readonly string[]> = {
+  postgres: [],
+  mariadb: ['inValues'],
+  mysql: ['inValues'],
+  trino: ['inBodies'],
+};
 
 describe.each(Object.keys(SHORTFALLS) as Server[])('%s', (server) => {
   let scratch: Scratch;
@@ -81,10 +91,10 @@ describe.each(Object.keys(SHORTFALLS) as Server[])('%s', (server) => {
     expect(stored).toEqual([]);
   });
 
-  test('deep nesting is run, or refused at once', async () => {
-    const expression = data.bind(`${'nullif('.repeat(20)}int${', 7)'.repeat(20)}`);
+  test.each(Object.entries(NESTED))('deep nesting %s is run, or refused at once', async (name, text) => {
+    const expression = data.bind(text);
     const { database, dialect } = data.table;
-    if (REFUSES_DEEP_NESTING.includes(server)) return expect(() => dialect.sql(expression)).toThrow('nests too deeply');
+    if (TOO_DEEP[server].includes(name)) return expect(() => dialect.sql(expression)).toThrow('nests too deeply');
     const counted = await database.query(
       `select count(${dialect.sql(expression)}) from ${data.table.relation()} as awkward`,
     );

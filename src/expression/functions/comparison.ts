@@ -135,7 +135,11 @@ export const comparisonFunctions: FunctionDefinition[] = [
     docs: ['nullif(a, b)', 'Null if `a` equals `b`, else `a`.'],
     parameters: ['same', 'same'],
     returns: sharedType,
-    sql: (args, { dialect }) => dialect.usingAll(args, ([a, b]) => `case when ${a} = ${b} then null else ${a} end`),
+    // A result that could only be a bare null would have no type, so it takes that of `b`.
+    sql: (operands, { args, dialect }) =>
+      args[0]?.type.kind === 'null'
+        ? `case when false then ${operands[1]} end`
+        : dialect.usingAll(operands, ([a, b]) => `case when ${a} = ${b} then null else ${a} end`),
     js: ([left, right], site) => {
       const compare = comparatorAt(site);
       return (row) => {

@@ -9,6 +9,7 @@ import { sharedType } from '../../expression/functions/logic.ts';
 import { placesOf } from '../../expression/functions/numbers.ts';
 import { WORD } from '../../expression/functions/text.ts';
 import { monthsAdder } from '../../expression/functions/times.ts';
+import { CASED_SINCE } from '../../expression/letter-case.ts';
 import { textOf } from '../../expression/literals.ts';
 import { decimalSql, quoteText } from '../../expression/sql-text.ts';
 import type { Expression, Literal } from '../../expression/tree.ts';
@@ -67,7 +68,7 @@ const title: Printer = ([text], { dialect }) => {
   return dialect.using(text, (value) => {
     const words = joined(`string_split(${value}, ' ')`, 'upper(run[1]) || lower(run[2:])', ' ');
     const titled = dialect.concat(dialect.changeCase('run[1]', 'upper'), dialect.changeCase('run[2:]', 'lower'));
-    const runs = `regexp_extract_all(${value}, '(?s)${WORD}+|.')`;
+    const runs = `regexp_extract_all(${value}, '(?s)(?:${WORD}|[${CASED_SINCE[15]}])+|.')`;
     return `case when regexp_full_match(${value}, '[A-Za-z0-9 ]*') then ${words} else ${joined(runs, titled, '')} end`;
   });
 };

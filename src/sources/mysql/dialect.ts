@@ -38,6 +38,8 @@ class MySqlDialect extends WarehouseDialect {
   override readonly quoteName = quoteName;
   override readonly quoted =
     String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\x60[^\x60]*\x60|(?:--\s|#)[^\n]*|/\*.*?\*/`;
+  /** It then sorts them, which is many times quicker than its temporary table on disk. */
+  override readonly selectManyGroups = 'select sql_big_result';
   override readonly random = 'rand()';
   protected override readonly typeNames = {
     float: 'double',
@@ -155,6 +157,12 @@ class MySqlDialect extends WarehouseDialect {
     if (type.kind !== 'boolean') return super.print(column);
     // A truth value is stored as a small integer, which may be neither of them.
     return `(case ${ref} when 1 then 'true' when 0 then 'false' else ${this.cast(ref, TEXT)} end)`;
+  }
+
+  /** A sum of floats that overflows is silently 0. A product that overflows is an error, and this one bounds the sum. */
+  override sum(number: string, type: Type): string {
+    const sum = super.sum(number, type);
+    return type.kind === 'float' ? `(${sum} + sign(max(abs(${number})) * count(${number})) * 0)` : sum;
   }
 
   protected override summand(number: string): string {

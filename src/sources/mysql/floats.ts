@@ -15,7 +15,7 @@ function scientific(float: string): string {
   return `concat(if(${float} < 0, '-', ''), ${mantissa}, if(abs(${float}) < 1, 'e-', 'e+'), if(abs(${float}) between 1e-9 and 1, '0', ''), ${exponent})`;
 }
 
-export const MYSQL_DIGITS: FloatDigits = { plain: ownText, scientific };
+export const MYSQL_DIGITS: FloatDigits = { shortest: ownText, scientific };
 
 const GREATEST_SINGLE = '3.4028234663852886e38';
 const LEAST_NORMAL_SINGLE = '1.1754943508222875e-38';

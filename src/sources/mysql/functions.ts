@@ -4,6 +4,7 @@ import type { Printer } from '../../expression/functions/definition.ts';
 import { listFunctions } from '../../expression/functions/lists.ts';
 import { isBlankByFirstCharacter, titleSql } from '../../expression/functions/text.ts';
 import { nearestIntegerSql, wholeCountSql } from '../../expression/functions/times.ts';
+import { textOf } from '../../expression/literals.ts';
 import { overloadName } from '../../expression/to-sql.ts';
 import { decimal, TEXT } from '../../expression/types.ts';
 import { floatPrinter } from '../warehouse/float-text.ts';
@@ -55,6 +56,11 @@ export const MYSQL_EXCEPTIONS: Exceptions = {
 
   is_blank: isBlankByFirstCharacter,
   title,
+  // MariaDB overlooks a null replacement where there is nothing to replace.
+  replace: ([text, old, next], { args, dialect }) =>
+    textOf(args[2]) === undefined
+      ? dialect.concat(`replace(${text}, ${old}, ${next})`, `left(${next}, 0)`)
+      : `replace(${text}, ${old}, ${next})`,
   normalize: { refused: 'it cannot normalize Unicode' },
 
   'from_microseconds(float)': nearestInteger,

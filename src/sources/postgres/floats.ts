@@ -17,7 +17,7 @@ function shortest(float: string, type: string, counts: readonly number[], [least
 }
 
 export const POSTGRES_DIGITS: FloatDigits = {
-  plain: (float) => `cast(${float} as text)`,
+  shortest: (float) => `cast(${float} as text)`,
   scientific: (float) =>
     `regexp_replace(ltrim(${shortest(float, 'double precision', [15, 16], ['1e16', '1e40'])}), '\\.?0*e', 'e')`,
 };

@@ -13,6 +13,23 @@ import { jsonText } from './json.ts';
 import { TRINO_PATTERNS } from './patterns.ts';
 
 const BIGINT_DIGITS = 18;
+const MOST_REPEATED = 500;
+
+/** Each lambda inside another doubles the time for planning, which not even cancelling the query stops. */
+const DEEPEST_LAMBDA = 7;
+
+function lambdaDepth(sql: string, quoted: string): number {
+  /** For each open bracket: whether the argument that is being read there is a lambda. */
+  const open: boolean[] = [];
+  let deepest = 0;
+  for (const [token] of sql.matchAll(new RegExp(`${quoted}|->|[(),]`, 'gs'))) {
+    if (token === '(') open.push(false);
+    if (token === ')') open.pop();
+    if (token === ',' || token === '->') open.splice(-1, 1, token === '->');
+    if (token === '->') deepest = Math.max(deepest, open.filter(Boolean).length);
+  }
+  return deepest;
+}
 
 /** From the engine's `-1-2` and `1 02:00:00.500` to `-1 year -2 months` and `1 day 02:00:00.5`. */
 const INTERVAL_REWRITES = [
@@ -62,15 +79,21 @@ class TrinoDialect extends WarehouseDialect {
     return this.cast(`from_unixtime_nanos(cast(${micros} as decimal(19, 0)) * 1000)`, TIME);
   }
 
-  /** With `[1]` for `element_at`, planning takes time exponential in the depth, and cannot be cancelled. */
+  /**
+   * Lambdas are slow to plan, so a little repetition is better, and several values share one. With `[1]` in place of
+   * `element_at`, planning would take time exponential in the depth of the values too.
+   */
   override bind(bindings: readonly Binding[], body: string): string {
-    return bindings.reduceRight(
-      (inner, [name, value]) => `element_at(${this.each(`array[${value}]`, name, inner)}, 1)`,
-      body,
-    );
+    const repeated = this.writtenOut(bindings, body, MOST_REPEATED);
+    if (repeated !== undefined) return repeated;
+    const [[name]] = bindings as [Binding];
+    const fields = bindings.map(([each], i): Binding => [each, `${name}[${i + 1}]`]);
+    const row = `array[row(${bindings.map(([, value]) => value).join(', ')})]`;
+    return `element_at(${this.each(row, name, super.bind(fields, body))}, 1)`;
   }
 
   override each(list: string, element: string, body: string): string {
+    if (lambdaDepth(body, this.quoted) >= DEEPEST_LAMBDA) throw this.tooDeep();
     return `transform(${list}, ${element} -> ${body})`;
   }
 
@@ -89,14 +112,16 @@ class TrinoDialect extends WarehouseDialect {
   }
 
   override print(column: Printable): string {
-    return column.type.kind === 'duration' ? intervalText(column.ref) : super.print(column);
+    const { ref, type, typeName } = column;
+    if (typeName === 'date') return `split_part(${this.timeDigits(ref)}, ' ', 1)`;
+    return type.kind === 'duration' ? intervalText(ref) : super.print(column);
   }
 
   override isAscii(text: string): string {
     return `(length(to_utf8(${text})) = length(${text}))`;
   }
 
-  /** The engine pads a negative year, and puts a plus before a long one. */
+  /** The engine pads a negative year, and puts a plus before a long one. `coalesce` makes a timestamp of a date. */
   protected timeDigits(time: string): string {
     return `regexp_replace(${finestDigits(`coalesce(${time}, cast(null as timestamp(0)))`)}, '^\\+|^(-)0+', '$1')`;
   }

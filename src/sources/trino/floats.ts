@@ -26,7 +26,7 @@ function shortest(float: string, { type, sure, most, leastNormal }: Width): stri
   const counts = `sequence(if(${size} < ${leastNormal}, 0, ${sure - 1}), ${most - 1})`;
   const nearest = rounded(size, 'places');
   // A power of two lies nearer to the float below it, so digits above it may read back where the nearest do not.
-  const above = `cast(cast(split_part(digits, 'e', 1) as decimal(18, ${most - 2})) + 0.${'1'.padStart(most - 2, '0')} as varchar)
+  const above = `cast(try_cast(split_part(digits, 'e', 1) as decimal(18, ${most - 2})) + 0.${'1'.padStart(most - 2, '0')} as varchar)
     || 'e' || split_part(digits, 'e', 2)`;
   const faithful = `case when try_cast(digits as ${type}) = ${size} then digits
     when places = ${most - 2} and try_cast(${above} as ${type}) = ${size} then ${above} end`;
@@ -35,8 +35,8 @@ function shortest(float: string, { type, sure, most, leastNormal }: Width): stri
 }
 
 export const TRINO_DIGITS: FloatDigits = {
-  plain: (float) => shortest(float, DOUBLE),
-  scientific: (float) => `regexp_replace(${shortest(float, DOUBLE)}, '\\.?0*e', 'e')`,
+  shortest: (float) => shortest(float, DOUBLE),
+  scientific: (_, digits) => `regexp_replace(${digits}, '\\.?0*e', 'e')`,
 };
 
 /** Through its digits, so that a stored 0.1 is 0.1 and not 0.10000000149. */

@@ -1,4 +1,5 @@
 import type { Binding } from '../../expression/dialect.ts';
+import type { AssayError } from '../../expression/errors.ts';
 import { withoutEmptyFraction } from '../../expression/functions/conversions.ts';
 import { TEXT, type Type } from '../../expression/types.ts';
 import type { ColumnType } from '../dataset.ts';
@@ -38,8 +39,12 @@ export abstract class WarehouseDialect extends QueryDialect {
   /** Standard SQL cannot name a value inside an expression, so it is written out wherever it is used. */
   bind(bindings: readonly Binding[], body: string): string {
     const sql = this.writtenOut(bindings, body, LONGEST_SQL);
-    if (sql === undefined) throw this.refusal('this expression', 'it nests too deeply. Split it into several');
+    if (sql === undefined) throw this.tooDeep();
     return sql;
+  }
+
+  protected tooDeep(): AssayError {
+    return this.refusal('this expression', 'it nests too deeply. Split it into several');
   }
 
   /** `body` with each value in place of its name. Undefined if repeating them would add more than `most` characters. */

@@ -27,6 +27,9 @@ export abstract class QueryDialect extends Dialect {
   /** Whether any query, however nested, can be run for each row of another with `lateral`. */
   readonly correlatesAnyQuery: boolean = false;
 
+  /** What starts a query that groups its rows into nearly as many groups. */
+  readonly selectManyGroups: string = 'select';
+
   /** A float from 0 to 1, drawn afresh for each row. */
   readonly random: string = 'random()';
 
@@ -64,7 +67,7 @@ export abstract class QueryDialect extends Dialect {
     return value;
   }
 
-  /** A relation that rows are about to be looked up in. */
+  /** A relation that rows are about to be looked up in, by a key that has no index. */
   lookup(relation: string): string {
     return relation;
   }

@@ -17,6 +17,7 @@ const files = {
   'errs.yml': 'dataset: d.csv\nchecks: [not_null: [v, w]]',
   'absent.yml': 'dataset: none.csv\nchecks: [not_null: v]',
   'fresh.yml': 'dataset: d.csv\nparams: {age: 1h}\nchecks: [freshness: {column: at, within: $age}]',
+  'new.yml': 'dataset: d.csv\nsince: at\nchecks: [not_null: id, unique: v]',
   'slow.yml': 'dataset: d.csv\nchecks: [sql: "from range(100000000000) where range < 0 or hash(range) = 0"]',
 };
 const assay = (args, env = {}, cwd = folder(files)) =>
@@ -142,4 +143,25 @@ test('the packages that load on demand load in the built command', async () => {
     stdout: expect.stringContaining('東京'),
     stderr: '',
   });
+});
+
+test('--since checks the newer rows of a file, and the report says where to go on from', () => {
+  const { stdout, status } = assay(['check', 'new.yml', '--since', '2026-03-01T08:00:00Z']);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/\b1 row\b.*Next run: --since 2026-03-01T09:00:00Z/s);
+  expect(assay(['check', 'passes.yml', '--since', '1']).stderr).toMatch(
+    /--since needs a suite that names its watermark/,
+  );
+});
+
+test('--explain prints the SQL for a file without running it, and the errors that it can foresee', () => {
+  const { stdout, status } = assay(['check', 'slow.yml', 'errs.yml', '--explain']);
+  expect(status).toBe(2);
+  expect(stdout).toMatch(/^-- slow: d\.csv\n.*range\(100000000000\).*^-- error: not_null\(w\): .*no column "w"/ms);
+});
+
+test("--timeout ends a file's long query with an error", () => {
+  const { stdout, status } = assay(['check', 'slow.yml', '--timeout', '1s']);
+  expect({ status, stdout }).toEqual({ status: 2, stdout: expect.stringContaining('time limit of 1s') });
+  expect(assay(['check', 'passes.yml', '--timeout', 'soon']).stderr).toMatch(/must be a duration/);
 });

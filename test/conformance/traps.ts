@@ -153,6 +153,13 @@ export function traps(stage: Stage): void {
     expect(suite.results[0].sample.map(({ values }) => values.v)).toEqual(['NaN', 'NaN', null]);
   });
 
+  test('a sum of floats that overflows is infinite, or an error', async () => {
+    await stage.create('vast', { v: 'double' }, [['1e308'], ['1e308']]);
+    const suite = await stage.check('vast', [{ aggregate: { column: 'v', function: 'sum', max: 1 } }]);
+    const isInfinite = stage.engine === 'duckdb' || stage.engine === 'trino';
+    expect(valuesOf(suite)).toEqual([isInfinite ? 'Infinity' : expect.stringContaining('out of range')]);
+  });
+
   test('patterns are RE2, and a backslash or a quote is only itself', async () => {
     const texts = ['12\n', '12', '١٢', 'a\\b', "a\\' or '1'='1", '50%', 'Straße'];
     await stage.create('strings', { id: 'integer', v: 'text' }, numbered(texts));

@@ -102,10 +102,11 @@ function measuring(
     // In the shared scan, count(distinct) would keep some engines to one core.
     case 'distinct':
       return {
-        summary: ({ passed, inputs, groups }) => ({
-          from: `(select distinct ${refsOf([...groups, ...inputs]).join(', ')} from ${inFocus(passed)}) as different`,
-          aggregates: ['count(*)'],
-        }),
+        summary({ passed, inputs, groups }) {
+          const listed = refsOf([...groups, ...inputs]).join(', ');
+          const different = `(${dialect.selectManyGroups} ${listed} from ${inFocus(passed)} group by ${listed})`;
+          return { from: `${different} as different`, aggregates: ['count(*)'] };
+        },
       };
   }
 }

@@ -30,7 +30,7 @@ export const consistent = defineKind({
         const listed = refsOf(owner).join(', ');
         const ordered = x.type.kind === 'boolean' ? `case when ${x.ref} then 1 else 0 end` : x.ref;
         // Most groups agree, and are dropped by this cheap first step.
-        const mixed = `(select ${listed} from ${passed} as member ${groupBy(owner)} having min(${ordered}) <> max(${ordered}))`;
+        const mixed = `(${dialect.selectManyGroups} ${listed} from ${passed} as member ${groupBy(owner)} having min(${ordered}) <> max(${ordered}))`;
         const parts = [...owner, x].map(({ ref }) => `variant.${ref}`).join(', ');
         const counted = `(select ${parts}, ${compared === value ? x.ref : `min(${shown.ref})`} as usual, count(*) as times
           from ${passed} as variant join ${mixed} as mixed on ${sameColumns('variant', 'mixed', owner, dialect)} group by ${parts})`;

@@ -8,7 +8,7 @@ import type { Table } from '../../sources/table.ts';
 import { allowance, columnPairs, datasetReference, expression, optional } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
 import { differenceSql, type Pair, unevenKeys } from './shared/differences.ts';
-import { allPresent, equalColumns, orSkipped, refsOf } from './shared/keys.ts';
+import { allPresent, equalColumns, isIndexed, orSkipped, refsOf } from './shared/keys.ts';
 import { scopeOf } from './shared/scope.ts';
 
 const JSON_TYPES: Record<string, Column['json']> = { decimal: 'number', float: 'number', boolean: 'boolean' };
@@ -75,6 +75,8 @@ export const reconcile = defineKind({
       return { name: table.column(here).name, ref, json: column.json ?? JSON_TYPES[column.type.kind] };
     });
     const filter = scopeOf(options.to_where === undefined ? [] : [condition(options.to_where, other)]);
+    const lookUp = (owner: Table, values: readonly Expression[], relation: string): string =>
+      isIndexed(owner, values.slice(0, keys.length)) ? relation : dialect.lookup(relation);
     let counterparts = '';
 
     return {
@@ -88,7 +90,7 @@ export const reconcile = defineKind({
         const difference = `case when t.i0 is null then ${dialect.quoteText(`not in ${other.label}`)}
           else ${differenceSql(compared, options.tolerance, 'uneven.note', dialect)} end`;
         const differing = `(select r.*, ${difference} as difference from ${numbered} as r
-          left join ${dialect.lookup(counterparts)} as t on ${equalColumns('r', 't', key)}
+          left join ${lookUp(other, theirs, counterparts)} as t on ${equalColumns('r', 't', key)}
           left join ${unevenKeys(passed, counterparts, key, dialect)} as uneven on ${equalColumns('r', 'uneven', key)})`;
         return {
           // A key that the other dataset repeats still makes one breach.
@@ -104,7 +106,7 @@ export const reconcile = defineKind({
           ...groups.map(({ ref }) => `null as ${ref}`),
           ...shownKeys.map(({ name, ref }) => `${ref} as ${dialect.quoteName(name)}`),
         ];
-        const present = dialect.lookup(`(select ${refsOf(key).join(', ')} from ${all} as present)`);
+        const present = lookUp(table, ours, `(select ${refsOf(key).join(', ')} from ${all} as present)`);
         const absent = dialect.antiJoin(`${counterparts} as t`, `${present} as r`, equalColumns('r', 't', key), 'r.i0');
         const isWhole = shownKeys.map(({ ref }) => `${ref} is not null`).join(' and ');
         const order = isNumbered

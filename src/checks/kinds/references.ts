@@ -4,7 +4,7 @@ import { TEXT } from '../../expression/types.ts';
 import { labelOf } from '../../sources/dataset.ts';
 import { columns, datasetReference, optional } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { allPresent, equalColumns, orSkipped, refsOf } from './shared/keys.ts';
+import { allPresent, equalColumns, isIndexed, orSkipped, refsOf } from './shared/keys.ts';
 import { fold, folded, noteNearMiss } from './shared/near-misses.ts';
 
 export const references = defineKind({
@@ -39,7 +39,8 @@ export const references = defineKind({
       async compare({ candidates, inputs }) {
         const keys = keysFor(theirs);
         parents = await select(keys[0] === theirs[0] ? keys : [...keys, ...theirs]);
-        const lookup = dialect.lookup(`(select ${refsOf(inputs).join(', ')} from ${parents} as parents)`);
+        const listed = `(select ${refsOf(inputs).join(', ')} from ${parents} as parents)`;
+        const lookup = isIndexed(other, keys) ? listed : dialect.lookup(listed);
         return {
           from: dialect.antiJoin(
             `${candidates} as r`,

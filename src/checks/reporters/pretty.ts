@@ -28,9 +28,10 @@ async function suiteLines(suite: SuiteResult, terminal: Terminal): Promise<strin
   const notes = await Promise.all(suite.notes.map((note) => hanging('  ', 2, escapeText(note), terminal.width, dim)));
   const blocks = suite.error === null ? await resultBlocks(suite, body) : [await unreadLines(suite, suite.error, body)];
   const exports = suite.exports.map((path) => `${dim('Bad rows written to')} ${escapeText(path)}`);
+  const watermark = suite.watermark ? [`${dim('Next run: --since')} ${escapeText(suite.watermark)}`] : [];
   return separated([
     [...(await headingLines(suite, terminal)), ...notes.flat()],
-    ...[...blocks, exports].map((block) => indented(block, 2)),
+    ...[...blocks, [...exports, ...watermark]].map((block) => indented(block, 2)),
   ]);
 }
 

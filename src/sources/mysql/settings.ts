@@ -1,5 +1,9 @@
 import { LOCK_WAIT_SECONDS } from '../warehouse/driver.ts';
 
+const MEBIBYTE = 2 ** 20;
+
+const atLeast = (setting: string, least: number): string => `cast(greatest(@@${setting}, ${least}) as unsigned)`;
+
 /** What Assay's SQL relies on, whatever the server's defaults. Values are SQL. */
 const SHARED = {
   time_zone: "'+00:00'",
@@ -15,6 +19,12 @@ const SHARED = {
   lc_messages: "'en_US'",
   sql_notes: 0,
   lock_wait_timeout: LOCK_WAIT_SECONDS,
+  // Past the usual 16 MB a join's lookup table goes to disk, and is ten times as slow. It grows only as needed.
+  tmp_table_size: atLeast('tmp_table_size', 256 * MEBIBYTE),
+  max_heap_table_size: atLeast('max_heap_table_size', 256 * MEBIBYTE),
+  // Text is sorted, and so grouped, by this many of its first bytes. Keys are hashed, so it matters only to `by`.
+  max_sort_length: atLeast('max_sort_length', 65_536),
+  sort_buffer_size: atLeast('sort_buffer_size', 8 * MEBIBYTE),
 };
 
 /** A shorter time limit that an administrator has set stands. */

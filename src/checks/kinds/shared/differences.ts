@@ -46,7 +46,7 @@ export function differenceSql(
 export function unevenKeys(ours: string, theirs: string, key: readonly Operand[], dialect: QueryDialect): string {
   const listed = refsOf(key).join(', ');
   const [here, there] = ['sum(here)', 'sum(1 - here)'].map((count) => dialect.cast(count, TEXT)) as [string, string];
-  return `(select ${listed}, ${dialect.concat("'rows with this key: '", here, "' here, '", there, "' there'")} as note
+  return `(${dialect.selectManyGroups} ${listed}, ${dialect.concat("'rows with this key: '", here, "' here, '", there, "' there'")} as note
     from (select ${listed}, 1 as here from ${ours} as ours union all select ${listed}, 0 from ${theirs} as theirs) as sides
     group by ${listed} having count(*) > 2 and min(here) < max(here) and 2 * sum(here) <> count(*))`;
 }

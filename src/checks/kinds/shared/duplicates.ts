@@ -49,7 +49,7 @@ function repeated({ dialect, passed, candidates, groups, isFocused }: Rows, keys
     whole.length === 1 ? equalColumns(left, right, whole) : sameColumns(left, right, whole, dialect);
   const listed = whole.map(({ ref }) => `counted.${ref}`).join(', ');
   const wanted = `(select ${refsOf(whole).join(', ')} from ${passed} as fresh where focus ${groupBy(whole)})`;
-  const shared = `(select ${listed}, count(*) as times
+  const shared = `(${dialect.selectManyGroups} ${listed}, count(*) as times
     from ${passed} as counted ${isFocused ? `join ${wanted} as wanted on ${matches('counted', 'wanted')}` : ''}
     group by ${listed} having ${isRare('count(*) - 1')})`;
   return {

@@ -2,6 +2,7 @@ import { call } from '../../../expression/call.ts';
 import { literal } from '../../../expression/literals.ts';
 import type { Expression } from '../../../expression/tree.ts';
 import type { QueryDialect } from '../../../sources/dialect.ts';
+import type { Table } from '../../../sources/table.ts';
 import type { Operand } from '../definition.ts';
 
 /** True where the condition is, and otherwise unknown: the verdict of a row that is either tested further or skipped. */
@@ -28,4 +29,13 @@ export function sameColumns(left: string, right: string, columns: readonly Opera
   return (
     columns.map(({ ref, type }) => dialect.same(`${left}.${ref}`, `${right}.${ref}`, type)).join(' and ') || 'true'
   );
+}
+
+/** Whether these values are just the columns of a unique key of the table, so that its index can find them. */
+export function isIndexed({ dataset }: Table, values: readonly Expression[]): boolean {
+  const isAmongValues = (name: string): boolean =>
+    dataset.columns.some(
+      (column) => column.name === name && values.some((value) => value.kind === 'field' && value.ref === column.ref),
+    );
+  return dataset.uniqueKeys?.some((key) => key.every(isAmongValues)) ?? false;
 }

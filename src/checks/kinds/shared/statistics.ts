@@ -56,7 +56,7 @@ export function percentiles(
   const partition = groups.length > 0 ? `partition by ${refsOf(groups).join(', ')}` : '';
   return {
     from: `(select ${listed}, sum(n) over (${partition} order by ${ref} rows unbounded preceding) as upto, sum(n) over (${partition}) as total
-      from (select ${listed}, count(*) as n from ${rows} ${groupBy([...groups, number])}) as tallied) as ranked`,
+      from (${dialect.selectManyGroups} ${listed}, count(*) as n from ${rows} ${groupBy([...groups, number])}) as tallied) as ranked`,
     at(fraction) {
       const rank = `((total - 1) * ${fraction})`;
       const [below, above] = [`upto > ${rank}`, `upto >= ${rank} + 1`].map(

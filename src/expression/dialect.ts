@@ -150,8 +150,8 @@ export abstract class Dialect {
     return this.ownCase(this.using(text, mended), wanted);
   }
 
-  /** The engine's own function, whatever the locale. */
-  protected ownCase(text: string, wanted: Case): string {
+  /** The engine's own function, which is right for ASCII whatever the locale. */
+  ownCase(text: string, wanted: Case): string {
     return `${wanted}(${text})`;
   }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { call } from '../../src/expression/call.ts';
-import { AssayError, ExpressionError } from '../../src/expression/errors.ts';
+import { AssayError, ExpressionError, messageOf } from '../../src/expression/errors.ts';
 import { DEFINITIONS } from '../../src/expression/functions/catalogue.ts';
 import { changesTo } from '../../src/expression/letter-case.ts';
 import type { Flavour } from '../../src/expression/syntax.ts';
@@ -39,6 +39,8 @@ export interface Shortfall {
   /** Overloads, as their name and first parameter. */
   readonly refuses: readonly string[];
   readonly refusesConstant?: (value: Value) => boolean;
+  /** It may refuse an expression whose SQL would nest too deeply. */
+  readonly limitsDepth?: boolean;
   readonly raisesOn: readonly (keyof typeof EDGES)[];
   readonly isOutOfRange: IsOutOfRange;
   /** What it needs before each row of `values`. */
@@ -55,8 +57,9 @@ export function generated(data: AwkwardTable, isWanted: (one: Case) => boolean =
     try {
       return [{ text: `${text} (${flavour})`, expression: data.bind(text, flavour) }];
     } catch (error) {
-      // A bare null takes the first type that fits, and a long fraction becomes a float, so a few are ill-typed.
-      if (error instanceof ExpressionError && /cannot take|does not go with/.test(error.message)) return [];
+      // A bare null cannot stand everywhere, and a long fraction becomes a float, so a few are ill-typed.
+      if (error instanceof ExpressionError && /cannot take|does not go with|comparison with null/.test(error.message))
+        return [];
       throw error;
     }
   });
@@ -81,6 +84,15 @@ export function testAgreement(data: AwkwardTable, shortfall: Shortfall): void {
     return !isListed;
   }
 
+  function isTooDeep({ expression }: Case): boolean {
+    try {
+      data.table.dialect.sql(expression);
+      return false;
+    } catch (error) {
+      return shortfall.limitsDepth === true && messageOf(error).includes('nests too deeply');
+    }
+  }
+
   async function expectAgreement(cases: readonly Case[]): Promise<void> {
     const differences: string[] = [];
     for (const batch of batches(cases)) differences.push(...(await comparer.differences(batch)));
@@ -94,13 +106,15 @@ export function testAgreement(data: AwkwardTable, shortfall: Shortfall): void {
     const expression = call(name, ...fields);
     const closure = toClosure(expression);
     const listed = rows.map((row, i) => {
-      const cells = [i, ...row.map((value) => dialect.cast(dialect.literal(type, value), type))];
+      const cells = [i, ...row.map((value) => dialect.literal(type, value))];
       return `${shortfall.rowKeyword ?? ''}(${cells})`;
     });
     const names = ['id', ...fields.map((_, i) => `v${i}`)];
+    // The limit keeps Trino from planning a copy of the expression for each row.
     const answers = await database.query<[string]>(
       `with given (${names}) as (values ${listed})
-       select ${packed(dialect.sql(expression), expression.type, dialect)} from given order by id`,
+       select ${packed(dialect.sql(expression), expression.type, dialect)}
+       from (select * from given order by id limit ${rows.length}) as listed order by id`,
     );
     const differences = rows.flatMap((row, i) => {
       const [answer = null] = answers[i] ?? [];
@@ -121,9 +135,12 @@ export function testAgreement(data: AwkwardTable, shortfall: Shortfall): void {
     (texts) => expectAgreement(texts.map((text) => ({ text, expression: data.bind(text) })).filter(isAccepted)),
   );
 
-  test('it agrees on generated expressions', { timeout: 120_000 + RUNS * 1000 }, () =>
-    expectAgreement(generated(data, isAccepted)),
-  );
+  test('it agrees on generated expressions', { timeout: 120_000 + RUNS * 1000 }, () => {
+    const cases = generated(data, (one) => isTooDeep(one) || isAccepted(one));
+    const shallow = cases.filter((one) => !isTooDeep(one));
+    expect(shallow.length / cases.length, 'the share that is not too deep').toBeGreaterThan(0.99);
+    return expectAgreement(shallow);
+  });
 
   test('it raises an error at the edges that are listed, and agrees at the others', async () => {
     const raised: string[] = [];

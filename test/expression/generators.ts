@@ -131,6 +131,8 @@ const FORMS: Record<Kind, string[]> = {
       'substring({s}, {n})',
       'substring({s}, {n}, {n})',
       'left({s}, {n})',
+      'to_text(round({n}, 2))',
+      'left(word, length(lower(word)))',
       'right({s}, {n})',
       'replace({s}, {s}, {s})',
     ],

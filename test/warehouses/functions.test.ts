@@ -3,6 +3,7 @@ import { parseTime } from '../../src/expression/time.ts';
 import { toClosure } from '../../src/expression/to-closure.ts';
 import type { Value } from '../../src/expression/types.ts';
 import { openTable } from '../../src/sources/open.ts';
+import { TRINO } from '../../src/sources/trino/dialect.ts';
 import { type Shortfall, testAgreement } from '../expression/agreement.ts';
 import { AwkwardTable } from '../expression/awkward-table.ts';
 import { type Scratch, scratchSchema } from './administer.ts';
@@ -22,6 +23,7 @@ const MYSQL: Shortfall = {
     '[](record)',
   ],
   refusesConstant: isInfinite,
+  limitsDepth: true,
   raisesOn: [
     'floatOverflow',
     'zeroToNegativePower',
@@ -51,21 +53,18 @@ const SHORTFALLS: Record<Server, Shortfall> = {
   },
   mariadb: MYSQL,
   mysql: { ...MYSQL, rowKeyword: 'row' },
-  trino: { refuses: [], raisesOn: [], isOutOfRange: () => false },
+  trino: { refuses: [], limitsDepth: true, raisesOn: [], isOutOfRange: () => false },
 };
 
-/** Expressions that use a value several times at each level: inside the next level, or around it. */
-const NESTED = {
-  inValues: `${'nullif('.repeat(20)}int${', 7)'.repeat(20)}`,
-  inBodies: `${`case ${'nullif(int, 7) + '.repeat(12)}int when 1 then 1 when 2 then 2 else `.repeat(10)}0${' end'.repeat(10)}`,
-};
+/** Those that cannot name a value inside an expression, and so must write it out at each use. */
+const REFUSES_DEEP_NESTING: readonly Server[] = ['mariadb', 'mysql'];
 
-const TOO_DEEP: Record<Server, readonly string[]> = {
-  postgres: [],
-  mariadb: ['inValues'],
-  mysql: ['inValues'],
-  trino: ['inBodies'],
-};
+test('Trino refuses lambdas nested too deeply to plan', () => {
+  const nested = (depth: number): string =>
+    depth === 0 ? "'->'" : TRINO.each('list', `item${depth}`, nested(depth - 1));
+  expect(nested(7)).toContain('item1');
+  expect(() => nested(8)).toThrow('nests too deeply');
+});
 
 describe.each(Object.keys(SHORTFALLS) as Server[])('%s', (server) => {
   let scratch: Scratch;
@@ -91,10 +90,10 @@ describe.each(Object.keys(SHORTFALLS) as Server[])('%s', (server) => {
     expect(stored).toEqual([]);
   });
 
-  test.each(Object.entries(NESTED))('deep nesting %s is run, or refused at once', async (name, text) => {
-    const expression = data.bind(text);
+  test('deep nesting is run, or refused at once', async () => {
+    const expression = data.bind(`${'nullif('.repeat(20)}int${', 7)'.repeat(20)}`);
     const { database, dialect } = data.table;
-    if (TOO_DEEP[server].includes(name)) return expect(() => dialect.sql(expression)).toThrow('nests too deeply');
+    if (REFUSES_DEEP_NESTING.includes(server)) return expect(() => dialect.sql(expression)).toThrow('nests too deeply');
     const counted = await database.query(
       `select count(${dialect.sql(expression)}) from ${data.table.relation()} as awkward`,
     );

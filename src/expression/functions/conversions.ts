@@ -16,7 +16,7 @@ const EXACT_IN_DOUBLE = 15;
 export function booleanSql(text: string, dialect: Dialect): string {
   const isAmong = (word: string, words: readonly string[]): string => dialect.among(word, words.map(dialect.quoteText));
   return dialect.using(
-    `lower(${text})`,
+    dialect.ownCase(text, 'lower'),
     (word) => `case when ${isAmong(word, TRUE_WORDS)} then true when ${isAmong(word, FALSE_WORDS)} then false end`,
   );
 }

@@ -46,7 +46,9 @@ const whole = ({ digits }: DecimalType): DecimalType => decimal(digits + 1, 0);
 
 export const roundedSql: Printer = ([a], { args, dialect }) => {
   const shape = shapeOf(args[0]?.type);
-  return `round(${dialect.widen(a, { ...shape, ...decimal(shape.digits + 1, shape.scale) })}, ${placesOf(args)})`;
+  // Engines would add the places that the number lacks.
+  const places = shape.isUnbounded ? placesOf(args) : Math.min(shape.scale, placesOf(args));
+  return `round(${dialect.widen(a, { ...shape, ...decimal(shape.digits + 1, shape.scale) })}, ${places})`;
 };
 
 /** Of a float that is not negative, with a half going up. Engines round halves to even, or go by the digits. */

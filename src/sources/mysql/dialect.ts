@@ -120,8 +120,9 @@ class MySqlDialect extends WarehouseDialect {
     return `(case when ${isBare} then ${text} else ${trimmed} end)`;
   }
 
-  protected override ownCase(text: string, wanted: Case): string {
-    return `(${wanted}(${text} collate ${this.#caseCollation}) collate ${this.#collation})`;
+  /** It is given a copy, as MySQL changes text in place, where another use of the same column may be holding it. */
+  override ownCase(text: string, wanted: Case): string {
+    return `(${wanted}(concat(${text}, '') collate ${this.#caseCollation}) collate ${this.#collation})`;
   }
 
   protected override translate(text: string, changes: readonly Change[]): string {

@@ -27,8 +27,9 @@ const title: Printer = ([text], { dialect }) =>
 /** A cast complains of a number that is far too large or too small, so its size is first read from its text. */
 function readNumber(text: string, dialect: Dialect): string {
   const { digits, scale } = PARSED_NUMBER;
-  const mantissa = `cast(substring_index(lower(${text}), 'e', 1) as double)`;
-  const exponent = `cast(substring_index(substring_index(concat(lower(${text}), 'e0'), 'e', 2), 'e', -1) as signed)`;
+  const marked = `replace(concat(${text}, 'e0'), 'E', 'e')`;
+  const mantissa = `cast(substring_index(${marked}, 'e', 1) as double)`;
+  const exponent = `cast(substring_index(substring_index(${marked}, 'e', 2), 'e', -1) as signed)`;
   const magnitude = `log10(abs(nullif(${mantissa}, 0))) + ${exponent}`;
   const number = dialect.widen(text, PARSED_NUMBER);
   return `case when ${magnitude} > ${digits + 1} then null when coalesce(${magnitude} < -${scale + 2}, true) then 0

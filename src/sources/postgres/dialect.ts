@@ -59,8 +59,9 @@ class PostgresDialect extends WarehouseDialect {
     return readingOf(column, this);
   }
 
+  /** The engine rounds the epoch of the last time that 64 bits can count, so it is asked for the second before. */
   microsOf(time: string): string {
-    return this.integer(`extract(epoch from cast(${time} as timestamp)) * 1000000`);
+    return this.integer(`(extract(epoch from cast(${time} as timestamp) - interval '1 second') + 1) * 1000000`);
   }
 
   /** An interval is multiplied as a float, which holds a day's microseconds but not a millennium's. */
@@ -122,7 +123,7 @@ class PostgresDialect extends WarehouseDialect {
     return `regexp_replace(replace(replace(cast(${ref} as text), 'mon', 'month'), '+', ''), '(-1 [a-z]+)s', '\\1', 'g')`;
   }
 
-  protected override ownCase(text: string, wanted: Case): string {
+  override ownCase(text: string, wanted: Case): string {
     return `${wanted}(${text} collate "C")`;
   }
 

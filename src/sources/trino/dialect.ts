@@ -97,8 +97,9 @@ class TrinoDialect extends WarehouseDialect {
     return `transform(${list}, ${element} -> ${body})`;
   }
 
-  /** Digits without a point must fit 64 bits. */
+  /** A cast of a constant is slow to plan, and digits without a point must fit 64 bits. */
   override literal(type: Type, value: Value): string {
+    if (typeof value === 'number' && Number.isFinite(value)) return `(${value.toExponential()})`;
     const isWide = type.kind === 'decimal' && value !== null && (value as Big).e >= BIGINT_DIGITS;
     return isWide ? `decimal '${(value as Big).toFixed(type.scale)}'` : super.literal(type, value);
   }

@@ -38,7 +38,7 @@ export function firstFaithful(spellings: readonly string[], readsBack: (spelling
 }
 
 /** How an element or a member is read, which no select list has prepared. Undefined where it needs nothing. */
-export function readWhole({ select, read }: Reading): Wrap | undefined {
+function readWhole({ select, read }: Reading): Wrap | undefined {
   return select && read ? (value) => read(select(value)) : (select ?? read);
 }
 

@@ -23,7 +23,7 @@ const BATCH = 12;
 export const flavours = fc.constantFrom<Flavour>('assay', 'lusid-filter', 'lusid-formula');
 
 /** Values at the edge of some engine's range. Each engine must raise an error for one, or give its answer. */
-export const EDGES = {
+const EDGES = {
   floatOverflow: 'to_float(1e308) * 10',
   floatUnderflow: 'to_float(1e-308) * 1e-308',
   zeroToNegativePower: '0 ^ (-1)',

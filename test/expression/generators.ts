@@ -99,7 +99,15 @@ const FORMS: Record<Kind, string[]> = {
   n: [
     ...each(`${OPERATORS} ${OPERATORS}`, (name) => `{n} ${name} {n}`),
     ...each('- abs floor ceil round', (name) => `${name}({n})`),
-    ...['round({n}, 1)', 'round({n}, 18)', '{n} ^ 2', '{n} ^ 3', 'sum({n}, {n}, {n})', 'average({n}, {n})'],
+    ...[
+      'round({n}, 1)',
+      'round({n}, 18)',
+      'round(fine, 18)',
+      '{n} ^ 2',
+      '{n} ^ 3',
+      'sum({n}, {n}, {n})',
+      'average({n}, {n})',
+    ],
     ...['length({s})', 'to_number({s})', 'to_number({f})', '{d} / {d}', 'microseconds({d})'],
     ...each('year month day weekday hour minute', (name) => `${name}({t})`),
     ...words('numbers amounts').flatMap((list) =>

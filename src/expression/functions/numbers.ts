@@ -44,7 +44,7 @@ export function placesOf(args: readonly Expression[]): number {
 
 const whole = ({ digits }: DecimalType): DecimalType => decimal(digits + 1, 0);
 
-export const roundedSql: Printer = ([a], { args, dialect }) => {
+const roundedSql: Printer = ([a], { args, dialect }) => {
   const shape = shapeOf(args[0]?.type);
   // Engines would add the places that the number lacks.
   const places = shape.isUnbounded ? placesOf(args) : Math.min(shape.scale, placesOf(args));

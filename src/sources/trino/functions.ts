@@ -2,12 +2,11 @@ import type { Exceptions } from '../../expression/dialect.ts';
 import { numberParser, PARSED_NUMBER } from '../../expression/functions/conversions.ts';
 import { native, type Printer } from '../../expression/functions/definition.ts';
 import { elementNumber } from '../../expression/functions/lists.ts';
-import { roundedSql } from '../../expression/functions/numbers.ts';
 import { positionSql, titleSql } from '../../expression/functions/text.ts';
 import { monthsAdder } from '../../expression/functions/times.ts';
 import { textOf } from '../../expression/literals.ts';
 import { decimalSql } from '../../expression/sql-text.ts';
-import { decimal, MAX_PRECISION, shapeOf } from '../../expression/types.ts';
+import { decimal, MAX_PRECISION } from '../../expression/types.ts';
 import { floatPrinter } from '../warehouse/float-text.ts';
 import { TRINO_DIGITS } from './floats.ts';
 
@@ -31,8 +30,8 @@ const listSum: Printer = ([list], { type, dialect }) => {
 };
 
 export const TRINO_EXCEPTIONS: Exceptions = {
-  // The engine's result keeps the places that it had.
-  'round(decimal)': (args, site) => site.dialect.widen(roundedSql(args, site), shapeOf(site.type)),
+  // The engine's function keeps the places that it had, and so may overflow. Its cast rounds the same way.
+  'round(decimal)': ([a], { type, dialect }) => dialect.cast(a, type),
   // Java makes NaN of 1 to an infinite power.
   '^': (args, { dialect }) =>
     dialect.withoutNaN(

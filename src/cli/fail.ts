@@ -1,5 +1,5 @@
 import { escapeLines } from '../checks/reporters/format.ts';
-import { AssayError } from '../expression/errors.ts';
+import { AssayError, withoutSecrets } from '../expression/errors.ts';
 import { EXIT } from './exit-codes.ts';
 
 /** A user's fault is shown as its message. Anything else is a fault in Assay, and keeps its stack for the report. */
@@ -10,7 +10,7 @@ export function fail(error: unknown): void {
       ? error.message
       : `unexpected error: ${(error as Error).stack ?? error}`;
   process.stderr.write(
-    `${[escapeLines(text)]
+    `${[escapeLines(withoutSecrets(text))]
       .flat()
       .map((line, i) => (i === 0 ? `assay: ${line}` : line))
       .join('\n')}\n`,

@@ -1,5 +1,6 @@
 import { Command, CommanderError, Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { withoutSecrets } from '../expression/errors.ts';
 import { EXIT } from './exit-codes.ts';
 import { fail } from './fail.ts';
 
@@ -14,6 +15,7 @@ const program = new Command('assay')
   .description('Check data where it lives, and name every bad row.')
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.')
+  .configureOutput({ outputError: (text, write) => write(withoutSecrets(text)) })
   .exitOverride();
 
 program

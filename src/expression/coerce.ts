@@ -27,6 +27,10 @@ export function asTyped(expression: Expression): Field | undefined {
   return expression.kind === 'field' ? expression.asTyped : undefined;
 }
 
+export function asNumber(expression: Expression): Field | undefined {
+  return expression.kind === 'field' ? expression.asNumber : undefined;
+}
+
 export function guessOf(expression: Expression): Family | 'code' | 'text' {
   return (expression.kind === 'field' && expression.convertible?.guess()) || 'text';
 }
@@ -47,7 +51,9 @@ function formAmongText(texts: readonly Expression[], isOrdered: boolean): Litera
 }
 
 /** Brings operands to one family of types. Decimals and floats may still be mixed. */
-export function unify(operands: readonly Expression[], isOrdered: boolean): readonly Expression[] {
+export function unify(written: readonly Expression[], isOrdered: boolean): readonly Expression[] {
+  const numbers = written.map((operand) => asNumber(operand) ?? operand);
+  const operands = numbers.every(({ type }) => familyOf(type.kind) === 'number') ? numbers : written;
   const present = operands.filter((operand) => operand.type.kind !== 'null');
   const typed = present.find((operand) => operand.type.kind !== 'text');
   const form = typed ? formOf(typed.type.kind) : formAmongText(present, isOrdered);

@@ -35,3 +35,8 @@ export function suggest(wrong: string, known: readonly string[]): string {
   const more = known.length > MOST_LISTED ? ` and ${known.length - MOST_LISTED} more` : '';
   return ` Choose from: ${known.slice(0, MOST_LISTED).join(', ')}${more}.`;
 }
+
+/** For a message that quotes what the user typed, where a server's URL may have been put by mistake. */
+export function withoutSecrets(text: string): string {
+  return text.replace(/(\w:\/\/[^\s:@/]*:)\S*@/g, '$1***@').replace(/\b(password|token)=[^\s&'"]+/gi, '$1=***');
+}

@@ -1,5 +1,5 @@
 import type Big from 'big.js';
-import { asTyped, describe, formOf, fromText, guessOf, unify } from './coerce.ts';
+import { asNumber, asTyped, describe, formOf, fromText, guessOf, unify } from './coerce.ts';
 import { fitsPrecision, toFloat } from './decimal.ts';
 import { AssayError } from './errors.ts';
 import { RESCALE } from './functions/arithmetic.ts';
@@ -58,6 +58,7 @@ function costOf(arg: Expression, parameter: Parameter): number {
   if (parameter === 'float' && kind === 'decimal') return 1;
   if (parameter === 'text') return asTyped(arg) ? 1 : IMPOSSIBLE;
   const form = formOf(parameter);
+  if (form === 'number' && asNumber(arg)) return 1;
   if (kind !== 'text' || !form) return IMPOSSIBLE;
   if (arg.kind === 'literal') return fromText(arg, form) ? 2 : IMPOSSIBLE;
   if (arg.kind !== 'field' || !arg.convertible || form === 'duration') return IMPOSSIBLE;
@@ -67,6 +68,7 @@ function costOf(arg: Expression, parameter: Parameter): number {
 function convertText(arg: Expression, parameter: Parameter): Expression {
   const form = formOf(parameter);
   if (parameter === 'text') return asTyped(arg) ?? arg;
+  if (form === 'number' && asNumber(arg)) return asNumber(arg) as Expression;
   return (arg.type.kind === 'text' && form && fromText(arg, form)) || arg;
 }
 

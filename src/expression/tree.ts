@@ -20,6 +20,8 @@ export interface Field {
   readonly convertible?: Convertible;
   /** On converted text: the text as it was typed. */
   readonly asTyped?: Field;
+  /** On a truth value that is stored as an integer: that integer, for wherever a number is wanted. */
+  readonly asNumber?: Field;
   /** On converted text: true where the text is present and does not convert. */
   readonly unconvertible?: Expression;
 }

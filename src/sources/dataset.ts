@@ -1,3 +1,4 @@
+import { withoutSecrets } from '../expression/errors.ts';
 import type { Type } from '../expression/types.ts';
 import type { QueryDialect } from './dialect.ts';
 
@@ -14,6 +15,8 @@ export interface Column {
   readonly raw?: string;
   /** Its values are told apart by how they print, as `read` would lose something or its type cannot be compared. */
   readonly isComparedAsText?: boolean;
+  /** On a truth value: the engine stores it as an integer, which may be neither 0 nor 1. */
+  readonly isStoredAsInteger?: boolean;
   /** The engine enforces that it is never null. */
   readonly isRequired?: boolean;
   /** On text that stands for a value of JSON's: which kind. Reports show it so. */
@@ -127,5 +130,5 @@ export interface DatasetLocation {
 }
 
 export function labelOf({ dataset }: Pick<DatasetLocation, 'dataset'>): string {
-  return typeof dataset === 'string' ? dataset : '(query)';
+  return typeof dataset === 'string' ? withoutSecrets(dataset) : '(query)';
 }

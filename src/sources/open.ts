@@ -1,3 +1,5 @@
+import { suggest } from '../expression/errors.ts';
+import { foldName } from '../expression/names.ts';
 import { quoteText } from '../expression/sql-text.ts';
 import type { Dataset, DatasetLocation, ReadOptions } from './dataset.ts';
 import { duckDbCatalog } from './duckdb/catalog.ts';
@@ -37,12 +39,26 @@ export async function openTable(
     typeof dataset === 'string'
       ? await server.openTable(dataset, columns)
       : await server.openQuery(await server.subquery(dataset.sqlFor?.(server.dialect) ?? dataset.query), columns);
-  return new Table(server, opened, location, masked);
+  const notes = [...opened.notes, ...misspeltMasks(opened, location.mask)];
+  return new Table(server, { ...opened, notes }, location, masked);
 }
 
 export async function openCatalog(sources: Sources, source: string): Promise<TableCatalog> {
   if (!source.startsWith(DUCKDB_SCHEME)) return (await sources.server(source)).warehouse;
   return duckDbCatalog(sources.local, await useDatabase(sources.local, source.slice(DUCKDB_SCHEME.length)));
+}
+
+/** A source's mask names columns that most of its tables lack, so only a near miss is worth a word. */
+function misspeltMasks({ columns }: Dataset, mask: readonly string[] = []): string[] {
+  const isMasked = (name: string): boolean => mask.some((masked) => foldName(masked) === foldName(name));
+  const unmasked = columns.flatMap(({ name }) => (isMasked(name) ? [] : name));
+  return mask.flatMap((masked) => {
+    const advice = suggest(masked, unmasked);
+    const isAbsent = columns.every(({ name }) => foldName(name) !== foldName(masked));
+    return isAbsent && advice.includes('Did you mean')
+      ? `the source masks "${masked}", which is no column here.${advice}`
+      : [];
+  });
 }
 
 async function openLocally(

@@ -5,7 +5,7 @@ import type { Column } from './dataset.ts';
 type Wrap = (value: string) => string;
 
 /** A stored type in the expression language's terms. */
-export interface Reading extends Pick<Column, 'type' | 'typeName' | 'isComparedAsText'> {
+export interface Reading extends Pick<Column, 'type' | 'typeName' | 'isComparedAsText' | 'isStoredAsInteger'> {
   /** Brings the value to the form in which it is shown and compared, such as text under an exact collation. */
   readonly select?: Wrap;
   /** Its value as `type`, where what is selected is not yet that. */

@@ -4,7 +4,7 @@ import { literal } from '../expression/literals.ts';
 import { foldName, matchName } from '../expression/names.ts';
 import { printed } from '../expression/overloads.ts';
 import type { Expression, Field } from '../expression/tree.ts';
-import { BOOLEAN, type Family, INTEGER, OTHER, TEXT } from '../expression/types.ts';
+import { BOOLEAN, type Family, INTEGER, OTHER, TEXT, type Type } from '../expression/types.ts';
 import type { Database } from './database.ts';
 import {
   type Column,
@@ -164,6 +164,7 @@ export class Table {
       type: column.type,
       ref: column.read ? `(${column.read})` : column.ref,
     };
+    if (column.isStoredAsInteger) return truthOrNumber(column, this.dialect);
     const isCountedTime = family === 'time' && column.type.kind === 'decimal';
     if (column.type.kind !== 'text' && !isCountedTime) return stored;
     if (family)
@@ -193,6 +194,7 @@ export class Table {
   /** The column converted to what most of its values look like. */
   guessedField(column: Column): Field {
     const field = this.field(column);
+    if (field.asNumber) return { kind: 'field', name: field.name, type: field.type, ref: field.ref };
     const guess = field.convertible?.guess() ?? 'text';
     return guess === 'text' || guess === 'code' ? field : (field.convertible?.convert(guess) ?? field);
   }
@@ -205,9 +207,9 @@ export class Table {
   /** A value that is equal for two rows exactly when the column is, with no precision lost in reading it. */
   identity(column: Column): Field {
     const field = this.field(column);
-    if (field.asTyped) return field;
     if (column.isComparedAsText)
       return { kind: 'field', name: column.name, type: OTHER, ref: this.dialect.print(column) };
+    if (field.asTyped) return field;
     const isRaw =
       column.read && !this.dataset.isRemote && column.type.kind !== 'float' && column.type.kind !== 'decimal';
     return isRaw ? { kind: 'field', name: column.name, type: OTHER, ref: column.ref } : field;
@@ -317,4 +319,16 @@ export class Table {
       this.#converter.reset();
     });
   }
+}
+
+/** A truth value where one is wanted, and a number elsewhere. As a truth value, what is neither 0 nor 1 does not convert. */
+function truthOrNumber(column: Column, dialect: QueryDialect): Field {
+  const { name, ref } = column;
+  const typed = (type: Type, sql: string): Field => ({ kind: 'field', name, type, ref: sql });
+  return {
+    ...typed(BOOLEAN, `(case ${ref} when 1 then true when 0 then false end)`),
+    unconvertible: typed(BOOLEAN, `coalesce(${ref} not in (0, 1), false)`),
+    asTyped: typed(TEXT, dialect.print(column)),
+    asNumber: typed(INTEGER, ref),
+  };
 }

@@ -13,7 +13,12 @@ import { pathsSql } from './files/locate.ts';
 
 /** A value as text from which `unpacked` gives it back. */
 export function packed(value: string, type: Type, dialect: QueryDialect): string {
-  if (type.kind === 'time') return dialect.cast(dialect.microsOf(value), TEXT);
+  // An infinite time has no microseconds.
+  if (type.kind === 'time')
+    return dialect.using(
+      value,
+      (time) => `coalesce(${dialect.cast(dialect.microsOf(time), TEXT)}, ${dialect.cast(time, TEXT)})`,
+    );
   if (type.kind === 'float') return dialect.floatText(value);
   return type.kind === 'boolean'
     ? `(case ${value} when true then '1' when false then '0' end)`
@@ -21,7 +26,8 @@ export function packed(value: string, type: Type, dialect: QueryDialect): string
 }
 
 export function unpacked(text: string, type: Type): string {
-  if (type.kind === 'time') return DUCKDB.timeAt(text);
+  if (type.kind === 'time')
+    return `(case when ${text} like '%infinity' then ${DUCKDB.cast(text, type)} else ${DUCKDB.timeAt(text)} end)`;
   return /^(decimal|float|duration|boolean)$/.test(type.kind) ? DUCKDB.cast(text, type) : text;
 }
 

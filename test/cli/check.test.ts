@@ -165,3 +165,21 @@ test("--timeout ends a file's long query with an error", () => {
   expect({ status, stdout }).toEqual({ status: 2, stdout: expect.stringContaining('time limit of 1s') });
   expect(assay(['check', 'passes.yml', '--timeout', 'soon']).stderr).toMatch(/must be a duration/);
 });
+
+test.each([
+  [['check', 'passes.yml', '--source=URL']],
+  [['check', 'URL']],
+  [['URL']],
+  [['check', 'passes.yml', '--now', 'URL']],
+  [['check', 'misplaced.yml', '--format', 'json']],
+])('a password in the wrong place is not echoed: %j', (args) => {
+  const url = 'postgres://assay:hunter2@127.0.0.1:1/shop?token=hunter2';
+  const cwd = folder({ ...files, 'misplaced.yml': `dataset: d.csv\nchecks: [references: {column: id, to: '${url}'}]` });
+  const { status, stdout, stderr } = assay(
+    args.map((arg) => arg.replace('URL', url)),
+    {},
+    cwd,
+  );
+  expect(status).toBe(2);
+  expect(stdout + stderr).not.toContain('hunter2');
+});

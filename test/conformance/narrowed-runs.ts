@@ -49,7 +49,13 @@ export function narrowedRuns(stage: Stage): void {
       status: 'warn',
       watermark: '2026-01-04T00:00:00.5Z',
     });
-    expect((await run('yesterday')).error).toMatch(/--since: at \(a time\) does not go with 'yesterday'/);
+    expect((await run('yesterday')).error).toMatch(/--since takes .*: at \(a time\) does not go with 'yesterday'/);
+  });
+
+  test('a time in the future is checked, and is no watermark', async () => {
+    const now = new Date('2026-01-04T12:00:00Z');
+    const suite = await stage.check('events', [{ not_null: 'code' }], { since: 'at' }, { now });
+    expect(suite).toMatchObject({ rows: 6, watermark: '2026-01-04T00:00:00.5Z' });
   });
 
   test('a run on given keys checks those records, and streams the keys of its breaches', async () => {

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
 import { named } from './kind-cases.ts';
 import { found, type Stage } from './stage.ts';
@@ -206,6 +208,24 @@ export function traps(stage: Stage): void {
       expect(found(suite)).toEqual([...names.map((_, i) => [i + 1]), [], [], [8]]);
       expect(suite.columns).toEqual(['id', ...names]);
     }
+  });
+
+  test('an infinite time is later than any other, and has no age, on the engines that can store one', async () => {
+    const creating = stage.create(
+      'terms',
+      { id: 'integer', ends: 'timestamp' },
+      numbered(['infinity', '2026-01-01 00:00:00']),
+    );
+    if (stage.isMySql || stage.engine === 'trino') return expect(creating).rejects.toThrow(/infinity/);
+    await creating;
+    writeFileSync(path.join(stage.folder, 'terms.csv'), 'id,ends\n1,\n2,2026-01-01\n');
+    const suite = await stage.check('terms', [
+      { between: { column: 'ends', max: '2100-01-01' } },
+      { reconcile: { to: 'terms.csv', key: 'id' } },
+      { freshness: { column: 'ends', within: '1d' } },
+    ]);
+    expect(found(suite)).toEqual([[1], [1], []]);
+    expect(suite.results[2]).toMatchObject({ status: 'fail', message: 'the newest is infinity' });
   });
 
   test('truth values are true and false', async () => {

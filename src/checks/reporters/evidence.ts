@@ -25,18 +25,23 @@ interface Field extends EvidenceColumn {
   read: (breach: Breach) => string | null;
 }
 
+const MOST_CHECKED = 4;
+
 /** The first `limit` bad rows: where each is, its key, the checked values, remarks, then the rest of the row. */
 export function sampleEvidence(suite: SuiteResult, result: CheckResult, limit: number): Evidence {
   const sample = result.sample.slice(0, limit);
   const isPresent = (field: Field): boolean => sample.some((breach) => field.read(breach) !== '');
-  const named = new Set([...suite.key, ...result.columns]);
+  // Of the many columns that a reconciliation reads, its notes name the ones that matter.
+  const isNoted = result.check === 'reconcile' && result.columns.length > MOST_CHECKED;
+  const checked = isNoted ? result.columns.slice(0, 1) : result.columns;
+  const named = new Set([...suite.key, ...checked]);
   const own = new Set(sample.flatMap((breach) => Object.keys(breach.values)));
   const rest = [...new Set([...suite.columns, ...own])].filter((name) => own.has(name) && !named.has(name));
   const identifying = [
     field('file', 'file', (breach) => escapeText(breach.file ?? '')),
     field('row', 'position', (breach) => String(breach.row ?? '')),
     field('line', 'position', (breach) => String(breach.line ?? '')),
-    ...[...named].map((name) => valueField(name, result.columns.includes(name) ? 'checked' : 'key')),
+    ...[...named].map((name) => valueField(name, checked.includes(name) ? 'checked' : 'key')),
   ];
   const remarks = [
     field('note', 'remark', (breach) => escapeText(breach.note ?? '')),

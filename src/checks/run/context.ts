@@ -28,6 +28,11 @@ export function createContext(
     unknown(name) {
       const error = owner.unknown(name);
       if (/^current_(date|time)/i.test(name)) return new AssayError(`write today() or now() for ${name}`);
+      const parent = name.includes('.') ? owner.findColumn(name.slice(0, name.indexOf('.'))) : undefined;
+      if (parent?.type.kind === 'text')
+        return new AssayError(
+          `${parent.name} is read as text, which has no members. To look inside JSON, use a sql check`,
+        );
       return error.message.includes('Did you mean')
         ? error
         : new AssayError(`${error.message} Text takes single quotes: '${name}'.`);
@@ -60,7 +65,7 @@ export function createContext(
       const known = others.get(id);
       if (known) return known;
       const other = attempts.watch(await openTable(sources, location));
-      other.alsoMask(suite.mask);
+      other.alsoMask([...suite.mask, ...(suite.location.mask ?? [])]);
       other.startPlan();
       others.set(id, other);
       return other;

@@ -65,7 +65,9 @@ export function focusSince(since: string, column: Column, table: Table): Focus {
     isLater = call('>', isDirect ? { ...field, ref: column.ref } : field, typed || literal(since));
   } catch (error) {
     if (!(error instanceof AssayError)) throw error;
-    throw new AssayError(`--since: ${error.message}`);
+    throw new AssayError(
+      `--since takes a value of the watermark, such as 1000 or 2026-03-01T09:30:00Z: ${error.message}`,
+    );
   }
   const [watermark = field] = fieldsOf([isLater]);
   const isAlwaysThere = column.isRequired && !watermark.asTyped;

@@ -54,7 +54,16 @@ export function measuredResult(measured: Measured, sample: Breach[], summary: Gr
   const tested = Math.max(breaches, tally.tested + (strays?.areTested ? strays.count : 0));
   const verdict = summary ? undefined : probed?.[0];
   const overall = judge(plan.check, verdict ? () => verdict : plan.measure.judge, { ...tally, tested, breaches });
-  const found = { ...overall, columns: [...plan.columns], tested, skipped: tally.skipped, breaches, sample };
+  const withheld = strays?.isMasked && strays.count > 0 && { message: 'a mask withholds its rows' };
+  const found = {
+    ...overall,
+    ...withheld,
+    columns: [...plan.columns],
+    tested,
+    skipped: tally.skipped,
+    breaches,
+    sample,
+  };
   if (!summary) return resultOf(headingOf(plan.check), found);
   // Without a group to judge, the verdict on no rows stands.
   const { status, ...groups } = summary;

@@ -18,7 +18,7 @@ export class RowPrinter {
   constructor(table: Table, plans: readonly Plan[]) {
     this.columns = table.columns.filter((column) => !table.isMasked(column));
     this.#table = table;
-    this.#converted = [...new Set(plans.flatMap(({ converted }) => converted))];
+    this.#converted = [...new Map(plans.flatMap(({ converted }) => converted).map((one) => [one.ref, one])).values()];
   }
 
   get cells(): string[] {
@@ -31,7 +31,9 @@ export class RowPrinter {
 
   breach({ place, cells }: SampledRow, { converted }: Plan): Breach {
     const { files } = this.#table.dataset;
-    const failed = converted.filter((field) => cells[this.columns.length + this.#converted.indexOf(field)] === 'true');
+    const failed = converted.filter(
+      (field) => cells[this.columns.length + this.#converted.findIndex(({ ref }) => ref === field.ref)] === 'true',
+    );
     const wanted = (field: Field): string =>
       this.#table.declaration(this.#table.column(field.name))?.type === 'integer'
         ? 'an integer'

@@ -1,5 +1,6 @@
 import { call } from '../../expression/call.ts';
 import { AssayError } from '../../expression/errors.ts';
+import { typedLiteral } from '../../expression/literals.ts';
 import { formatTime } from '../../expression/time.ts';
 import { TIME } from '../../expression/types.ts';
 import { defineKind } from '../kinds/definition.ts';
@@ -17,13 +18,15 @@ const watermark = defineKind({
   examples: [],
   options: () => ({ column: text('') }),
   expected: () => '',
-  measure({ column: name }, { table }) {
+  measure({ column: name }, { table, now }) {
     const column = table.column(name);
     if (table.isMasked(column)) throw new AssayError(`"${column.name}" is masked, and a watermark is reported`);
     const { dialect } = table;
     const guessed = table.guessedField(column);
     // Text that does not convert is no watermark, and no breach either.
-    const value = { ...guessed, unconvertible: undefined };
+    const own = { ...guessed, unconvertible: undefined };
+    // One mistyped year would otherwise hide every row to come.
+    const value = own.type === TIME ? call('if', call('<=', own, typedLiteral(TIME, now)), own) : own;
     return {
       holds: orSkipped(call('exists', value)),
       inputs: [value],

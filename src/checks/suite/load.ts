@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { AssayError, suggest } from '../../expression/errors.ts';
 import { isDataFileName } from '../../sources/files/locate.ts';
+import { isWarehouseUrl } from '../../sources/warehouse/schemes.ts';
 import type { ParameterValue } from './parameters.ts';
 import { isMapping } from './parse-check.ts';
 import { parseSuite } from './parse-suite.ts';
@@ -80,6 +81,10 @@ function isSuite(value: unknown, isNamed: boolean): boolean {
 }
 
 function definitionFiles(input: string): { file: string; isNamed: boolean }[] {
+  if (isWarehouseUrl(input))
+    throw new AssayError(
+      `a server's URL is not a suite. Name it in a suite's "source", or draft one with: assay init '*' --source URL`,
+    );
   const found = statSync(input, { throwIfNoEntry: false });
   if (!found) throw new AssayError(`there is no file or folder ${input}`);
   if (found.isDirectory()) return filesUnder(input).map((file) => ({ file, isNamed: false }));

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { AssayError } from '../../expression/errors.ts';
 import type { DatasetLocation, Query } from '../../sources/dataset.ts';
 import type { QueryDialect } from '../../sources/dialect.ts';
 import { DUCKDB } from '../../sources/duckdb/dialect.ts';
@@ -52,6 +53,8 @@ export function parseSuite(
   };
   const locate = (reference: DatasetReference): DatasetLocation => {
     const target = reference.dataset;
+    if (typeof target === 'string' && isWarehouseUrl(target))
+      throw new AssayError('a server’s URL goes under "source", and the name of a table under "dataset"');
     const isFile = typeof target === 'string' && isDataFileName(target);
     const isOwn = target === dataset && reference.source === undefined;
     const inherited = isFile ? undefined : own;

@@ -39,6 +39,7 @@ export function readingOf(
           select: asNumber,
           read: (value) => `${value} <> 0`,
           isComparedAsText: true,
+          isStoredAsInteger: true,
         }
       : { ...integerReading(INTEGER_DIGITS[name] as number), select: asNumber };
   }

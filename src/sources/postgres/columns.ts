@@ -32,6 +32,8 @@ const READINGS: Record<string, Reading> = {
   },
   uuid: { type: TEXT, typeName: 'uuid', select: asText },
   time: { type: TEXT, typeName: 'time', select: asText },
+  // Its cast to text would add /32 to a plain address.
+  inet: { type: TEXT, typeName: 'text', select: (address) => asText(`abbrev(${address})`) },
   bytea: { type: OTHER, typeName: 'blob', select: (bytes) => `upper(encode(${bytes}, 'hex'))` },
 };
 

@@ -61,7 +61,10 @@ class PostgresDialect extends WarehouseDialect {
 
   /** The engine rounds the epoch of the last time that 64 bits can count, so it is asked for the second before. */
   microsOf(time: string): string {
-    return this.integer(`(extract(epoch from cast(${time} as timestamp) - interval '1 second') + 1) * 1000000`);
+    return this.using(`cast(${time} as timestamp)`, (value) => {
+      const micros = this.integer(`(extract(epoch from ${value} - interval '1 second') + 1) * 1000000`);
+      return `case when isfinite(${value}) then ${micros} end`;
+    });
   }
 
   /** An interval is multiplied as a float, which holds a day's microseconds but not a millennium's. */

@@ -1,3 +1,4 @@
+import { AssayError } from '../../expression/errors.ts';
 import { foldName } from '../../expression/names.ts';
 import { type Cell, type Database, withoutTerminator } from '../database.ts';
 import type { Dataset, DatasetLocation } from '../dataset.ts';
@@ -38,13 +39,21 @@ export class WarehouseDatabase implements Database {
 
   /** A connection takes one statement at a time and is read-only, so even text that closes the brackets only reads. */
   async subquery(query: string): Promise<string> {
-    return `(\n${withoutTerminator(query)}\n)`;
+    const [start = ''] = query.replace(new RegExp(this.dialect.quoted, 'gs'), ' ').match(/\w+/) ?? [];
+    if (/^(insert|update|delete|merge|create|alter|drop|truncate|call|set|show|explain)$/i.test(start))
+      throw new AssayError('the query must be a single SELECT statement');
+    // It starts on the first line, so that the engine's line numbers are the user's.
+    return `(${withoutTerminator(query)}\n)`;
   }
 
   /** Its columns go by position, as a query may repeat a name or give none. */
   async openQuery(subquery: string, declared?: Declared): Promise<Dataset> {
     const stored = await this.warehouse.describe(subquery);
-    const typed = stored.map((column, i) => ({ ...this.#typed(column, declared), storedAs: `a${i}` }));
+    const typed = stored.map((column, i) => {
+      const earlier = stored.slice(0, i).filter(({ name }) => name === column.name).length;
+      const name = earlier > 0 ? `${column.name}_${earlier}` : column.name;
+      return { ...this.#typed(column, declared), name, storedAs: `a${i}` };
+    });
     const { columns, selectList } = columnsOf(typed, this.dialect, { keepsRaw: true });
     const names = typed.map(({ storedAs }) => storedAs).join(', ');
     const rows = `(with stored_rows (${names}) as ${subquery} select ${selectList} from stored_rows)`;

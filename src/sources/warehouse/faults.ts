@@ -34,7 +34,11 @@ const NETWORK_CAUSES: readonly (readonly [RegExp, string])[] = [
     "the server's TLS certificate is not trusted. Name its authority with sslrootcert=FILE in the URL, " +
       'or add sslmode=require to encrypt without checking it',
   ],
-  [/SSL routines|ERR_SSL|secure TLS/, 'TLS could not be set up'],
+  [
+    /error establishing an SSL|Parse Error: Expected HTTP/,
+    'something else answers there. Check the port and the scheme',
+  ],
+  [/SSL routines|ERR_SSL|secure TLS/, 'TLS could not be set up. Check the port too'],
 ];
 
 export const lacksTls = (error: unknown): boolean => NO_TLS.test(textOf(error));

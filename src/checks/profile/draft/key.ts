@@ -65,7 +65,7 @@ function isRoughIdentifier(column: ColumnFacts, rows: number): boolean {
 function leadsLikeKey(column: ColumnFacts, rows: number): boolean {
   if (isNamedAs('identifier', column)) return true;
   if (rows < FEWEST_FOR_UNNAMED) return false;
-  if (contentOf(column) === 'integer') return isSerial(column);
+  if (contentOf(column) === 'integer') return isSerial(column) || /(id|key)$/i.test(column.name);
   // Words, such as people's names, can be shared rightly.
   const isWords = /^[^9]*a[^9]*$/.test(column.shapes?.[0]?.value ?? '');
   return !isWords || (column.distinct === rows && !isNamedAs('open', column));

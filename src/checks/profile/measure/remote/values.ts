@@ -7,7 +7,7 @@ import { DUCKDB } from '../../../../sources/duckdb/dialect.ts';
 import type { Session } from '../../../../sources/duckdb/session.ts';
 import type { Table } from '../../../../sources/table.ts';
 import { packed, transfer, unpacked } from '../../../../sources/transfer.ts';
-import { isOnCalendar, isOrdered, LONGEST_VALUE } from '../aggregates.ts';
+import { isOrdered, LONGEST_VALUE } from '../aggregates.ts';
 import type { Subject } from '../snapshot.ts';
 
 /** Counting the values of many columns on a server in one scan, and bringing the counts to the local engine. */
@@ -19,18 +19,9 @@ export function storedValue(column: Column, table: Table): Field {
   return { kind: 'field', name, type: TEXT, ref: table.dialect.print(column) };
 }
 
-/** As `packed` and `unpacked`, for a time that may also be infinite. */
 function sent(value: Field, dialect: QueryDialect): string {
   const sql = dialect.sql(value);
-  if (value.type.kind === 'text') return sql;
-  if (value.type.kind !== 'time' || value.asTyped) return packed(sql, value.type, dialect);
-  const text = dialect.cast(sql, TEXT);
-  return `case when ${isOnCalendar(sql)} or ${text} not like '%infinity' then ${packed(sql, value.type, dialect)} else ${text} end`;
-}
-
-function received(text: string, type: Type): string {
-  if (type.kind !== 'time') return unpacked(text, type);
-  return `case when ${text} like '%infinity' then ${DUCKDB.cast(text, type)} else ${unpacked(text, type)} end`;
+  return value.type.kind === 'text' ? sql : packed(sql, value.type, dialect);
 }
 
 export interface Counting {
@@ -90,13 +81,13 @@ export async function countedSql(
   const own = `(select cast(t1 as bigint) * ${step} as n, t2 as cell, t3 as converted, t4 is not null as is_stray
     from ${fetched} where t0 = '${part.columns.indexOf(column)}')`;
   if (!isOrdered(column.type)) {
-    const v = field.unconvertible ? received('converted', field.type) : 'cell';
+    const v = field.unconvertible ? unpacked('converted', field.type) : 'cell';
     return { sql: `(select cell as typed, ${v} as v, is_stray, n from ${own})`, type: field.type };
   }
   const type = field.type.kind === 'decimal' && field.type.isUnbounded ? await typeToHold(local, own) : field.type;
   // A server may print equal numbers differently, as in 1.0 and 1.00.
   const sql = `(select ${DUCKDB.print({ ...column, type, ref: 'v' })} as typed, v, false as is_stray, sum(n) as n
-    from (select ${received('cell', type)} as v, n from ${own}) group by v)`;
+    from (select ${unpacked('cell', type)} as v, n from ${own}) group by v)`;
   return { sql, type };
 }
 

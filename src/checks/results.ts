@@ -35,7 +35,7 @@ export interface GroupResult {
 
 export interface CheckResult {
   name: string;
-  /** The kind, or `not_empty` or `well_formed` for a result that the run added. */
+  /** The kind, or `not_empty`, `well_formed` or `export` for a result that the run added. */
   check: string;
   status: Status;
   severity: Severity;

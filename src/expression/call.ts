@@ -30,7 +30,8 @@ function unknownFunction(name: string): AssayError {
  * need the conversion, so values that do not convert are compared as typed and are no breach for that.
  */
 export function convertedPair(a: Expression, b: Expression): [Expression, Expression] | undefined {
-  if (a.kind !== 'field' || b.kind !== 'field' || !a.convertible?.isUntyped || !b.convertible?.isUntyped) return undefined;
+  if (a.kind !== 'field' || b.kind !== 'field' || !a.convertible?.isUntyped || !b.convertible?.isUntyped)
+    return undefined;
   const family = guessOf(a);
   if (family === 'text' || family === 'code' || family !== guessOf(b)) return undefined;
   return [

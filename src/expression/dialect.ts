@@ -41,6 +41,9 @@ export abstract class Dialect {
     boolean: 'boolean',
   };
 
+  /** Whether its floats can be infinite. */
+  readonly hasInfinity: boolean = true;
+
   /** SQL up to this long is repeated rather than bound to a name. */
   protected readonly longestRepeated: number = 120;
 

@@ -38,5 +38,7 @@ export function suggest(wrong: string, known: readonly string[]): string {
 
 /** For a message that quotes what the user typed, where a server's URL may have been put by mistake. */
 export function withoutSecrets(text: string): string {
-  return text.replace(/(\w:\/\/[^\s:@/]*:)\S*@/g, '$1***@').replace(/\b(password|token)=[^\s&'"]+/gi, '$1=***');
+  return text
+    .replace(/(\w:\/\/[^\s:@/]*:)\S*@/g, '$1***@')
+    .replace(/\b((?:password|token)(?:=|":"))[^\s&'"]+/gi, '$1***');
 }

@@ -27,6 +27,9 @@ export abstract class QueryDialect extends Dialect {
   /** Whether any query, however nested, can be run for each row of another with `lateral`. */
   readonly correlatesAnyQuery: boolean = false;
 
+  /** A comment for a query whose joins must not loop over one side for each row of the other, whatever is estimated. */
+  readonly bulkJoinHint: string = '';
+
   /** What starts a query that groups its rows into nearly as many groups. */
   readonly selectManyGroups: string = 'select';
 

@@ -6,6 +6,7 @@ import { AssayError } from '../expression/errors.ts';
 import { parseDuration } from '../expression/time.ts';
 import { Session, type SessionOptions } from './duckdb/session.ts';
 import { Sources } from './sources.ts';
+import { DEFAULT_TIME_LIMIT, LONGEST_TIME_LIMIT } from './time-limit.ts';
 import type { Warehouse } from './warehouse/warehouse.ts';
 import type { Warehouses } from './warehouse/warehouses.ts';
 
@@ -21,13 +22,9 @@ export interface EngineOptions {
 /** The rest of a memory limit is for Node, and for what the engine does not count. */
 const ENGINE_SHARE = 0.8;
 
-const DEFAULT_TIMEOUT_MS = 30 * 60_000;
-/** A timer holds no more. */
-const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
-
 function parseTimeout(text: string): number {
   const milliseconds = Number(parseDuration(text)) / 1000;
-  if (milliseconds >= 1 && milliseconds <= LONGEST_TIMEOUT_MS) return Math.round(milliseconds);
+  if (milliseconds >= 1 && milliseconds <= LONGEST_TIME_LIMIT) return Math.round(milliseconds);
   throw new AssayError(`the time limit must be a duration such as 90s or 2h, of at most 24d, not "${text}"`);
 }
 
@@ -62,7 +59,7 @@ export class Engine {
 
   /** Runs `work` on sources of its own, which are released afterwards. With a `script`, it is a rehearsal. */
   async withSources<T>(work: (sources: Sources) => Promise<T>, script?: string[]): Promise<T> {
-    const { timeout = DEFAULT_TIMEOUT_MS } = this.#settings;
+    const { timeout = DEFAULT_TIME_LIMIT } = this.#settings;
     const local = new Session(this.#instance, { ...this.#settings, timeout });
     const sources = new Sources(local, (url) => this.#connect(url), script);
     try {

@@ -219,6 +219,8 @@ export class Table {
   printableIdentity(column: Column, ref: string): Printable {
     const { asTyped, type } = this.identity(column);
     if (asTyped) return { ref, type, typeName: type.kind === 'time' ? 'timestamp' : column.typeName };
+    if (type.kind === 'duration')
+      return { ref: this.dialect.sql(printed({ kind: 'field', name: '', type, ref })), type: TEXT, typeName: 'text' };
     return column.isComparedAsText ? { ref, type: TEXT, typeName: 'text' } : { ...column, ref };
   }
 

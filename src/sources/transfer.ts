@@ -1,6 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
+import { AssayError } from '../expression/errors.ts';
 import { quoteText } from '../expression/sql-text.ts';
 import { TEXT, type Type } from '../expression/types.ts';
 import type { Database } from './database.ts';
@@ -53,7 +54,10 @@ export async function transfer(
       longest = rows.reduce((most, { length }) => Math.max(most, length), longest);
       yield rows.join('');
     }
-  }, createWriteStream(lines));
+  }, createWriteStream(lines)).catch((error: unknown) => {
+    if (!(error instanceof Error && 'syscall' in error)) throw error;
+    throw new AssayError(`cannot keep rows in the temporary folder: ${error.message}`);
+  });
 
   await local.boundMemory();
   const reader = `read_json(${pathsSql([{ path: lines }])}, format = 'newline_delimited', records = false,
@@ -62,18 +66,4 @@ export async function transfer(
     to ${quoteText(file)} (format parquet, row_group_size ${Math.ceil(CELLS_PER_ROW_GROUP / texts.length)}, write_bloom_filter false)`);
   await rm(lines);
   return `(select *, file_row_number as pos from read_parquet(${pathsSql([{ path: file }])}, hive_partitioning = false))`;
-}
-
-/** SQL for a row of texts as one text, which is the same for two rows only if they are. */
-export function signatureSql(texts: readonly string[], dialect: QueryDialect): string {
-  const part = (text: string): string =>
-    dialect.using(
-      text,
-      (value) => `coalesce(${dialect.concat(dialect.cast(dialect.length(value), TEXT), "':'", value)}, '-')`,
-    );
-  return dialect.concat(...texts.map(part));
-}
-
-export function signatureOf(texts: readonly (string | null)[]): string {
-  return texts.map((text) => (text === null ? '-' : `${[...text].length}:${text}`)).join('');
 }

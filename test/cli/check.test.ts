@@ -172,9 +172,14 @@ test.each([
   [['URL']],
   [['check', 'passes.yml', '--now', 'URL']],
   [['check', 'misplaced.yml', '--format', 'json']],
+  [['check', 'mapped.yml']],
 ])('a password in the wrong place is not echoed: %j', (args) => {
   const url = 'postgres://assay:hunter2@127.0.0.1:1/shop?token=hunter2';
-  const cwd = folder({ ...files, 'misplaced.yml': `dataset: d.csv\nchecks: [references: {column: id, to: '${url}'}]` });
+  const cwd = folder({
+    ...files,
+    'mapped.yml': `source: {password: hunter2, url: '${url}'}\ndataset: t\nchecks: [not_null: id]`,
+    'misplaced.yml': `dataset: d.csv\nchecks: [references: {column: id, to: '${url}'}]`,
+  });
   const { status, stdout, stderr } = assay(
     args.map((arg) => arg.replace('URL', url)),
     {},

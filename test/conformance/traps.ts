@@ -228,6 +228,19 @@ export function traps(stage: Stage): void {
     expect(suite.results[2]).toMatchObject({ status: 'fail', message: 'the newest is infinity' });
   });
 
+  test('rows of many columns are alike only if every one is', async () => {
+    const columns = Object.fromEntries(
+      Array.from({ length: 12 }, (_, i) => [`k${i}`, ['text', 'double', 'zoned'][i % 3]]),
+    );
+    const row = (first, last) => [first, ...Array(8).fill(null), last, 0.5, '2026-03-01 00:00:00'];
+    await stage.create(
+      'broad',
+      { id: 'integer', ...columns },
+      numbered([row('a', null), row(null, 'a'), row('a', ''), row('a', null)]),
+    );
+    expect(found(await stage.check('broad', [{ no_duplicate_rows: { ignore: 'id' } }]))).toEqual([[1, 4]]);
+  });
+
   test('truth values are true and false', async () => {
     await stage.create(
       'flags',

@@ -116,7 +116,9 @@ describe.each(ALL)('%s', (server) => {
     const { results } = await assay(stage.source, {
       checks: queries.map((query, i) => ({ sql: { name: `q${i}`, query } })),
     });
-    expect(results).toEqual(queries.map(() => expect.stringMatching(/single SELECT|syntax|mismatched|multiple commands/)));
+    expect(results).toEqual(
+      queries.map(() => expect.stringMatching(/single SELECT|syntax|mismatched|multiple commands/)),
+    );
     expect(String(await stage.run('select count(*) from items'))).toBe('2');
   });
 

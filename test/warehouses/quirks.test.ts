@@ -37,6 +37,17 @@ describe.each(MYSQL_FAMILY)('%s', (server) => {
     expect(suite.results[5].sample[0].note).toBe('v is "2" there');
     expect(suite.results[6].value).toBe(6);
   });
+
+  test('a zero date is missing, so an incremental run checks its row', async () => {
+    await stage.run("set sql_mode = ''");
+    await stage.create('legacy', { id: 'integer', at: 'datetime not null' }, [
+      [1, '0000-00-00'],
+      [2, '2020-01-01'],
+      [3, '2026-01-01'],
+    ]);
+    const suite = await stage.check('legacy', [{ not_null: 'at' }], { since: 'at' }, { since: '2025-01-01' });
+    expect([suite.rows, found(suite)]).toEqual([2, [[1]]]);
+  });
 });
 
 describe('postgres', () => {
@@ -60,6 +71,82 @@ describe('postgres', () => {
       { sample: [], message: 'a mask withholds its rows' },
     ]);
     expect(suite.notes).toEqual(['the source masks "salery", which is no column here. Did you mean "salary"?']);
+  });
+
+  test("another source's mask withholds the errors that could quote it", async () => {
+    await stage.run(
+      "create view secrets as select 1 as id, cast(ssn as integer) as ssn from (select '111-22' || random() as ssn) t",
+    );
+    const dir = folder({
+      'assay.yml': `sources: {hr: {url: '${stage.source}', mask: ssn}}`,
+      'data.csv': 'id,ssn\n1,1\n',
+    });
+    const suite = await runIn(dir, {
+      checks: [{ reconcile: { to: { source: 'hr', dataset: 'secrets' }, key: 'id' } }],
+    });
+    expect(found(suite)).toEqual([expect.stringContaining('details are withheld')]);
+  });
+
+  test('equal numbers that are stored differently are one group to a query', async () => {
+    await stage.create('scales', { id: 'integer', n: 'numeric', f: 'double' }, [
+      [1, '1.0', '0'],
+      [2, '1.00', '-0'],
+    ]);
+    const checks = named(['n', 'f'].map((by) => ({ sql: { query: 'select id from dataset', by } })));
+    expect(found(await stage.check('scales', checks))).toEqual([
+      [1, 2],
+      [1, 2],
+    ]);
+  });
+
+  test('a NaN watermark is missing, and a text one keeps its order', async () => {
+    await stage.create('marks', { id: 'integer', f: 'double precision not null', w: 'text' }, [
+      [1, 'NaN', '00b1'],
+      [2, 1, '01e5'],
+      [3, 2, '0200'],
+      [4, 2, '00a0'],
+      [5, 2, '00c0'],
+    ]);
+    const rowsSince = async (column, since) =>
+      found(await stage.check('marks', [{ expect: 'id < 0' }], { since: column }, { since }));
+    expect(await rowsSince('f', '2')).toEqual([[1]]);
+    expect(await rowsSince('w', '01e5')).toEqual([[3]]);
+  });
+
+  test('a verdict stands when its rows cannot be fetched or exported', async () => {
+    await stage.run('create view fragile as select id, 10 / (id - 1) as ratio from generate_series(1, 2) id');
+    const suite = await stage.check('fragile', [{ not_null: 'id' }, { expect: 'id > 1' }], {}, { breaches: folder() });
+    expect(suite.results).toMatchObject([
+      { status: 'pass' },
+      { status: 'fail', breaches: 1, message: expect.stringMatching(/could not be fetched.*division by zero/) },
+      { name: 'export', status: 'error' },
+    ]);
+  });
+
+  test('comparisons among many groups take no quadratic time', async () => {
+    await stage.run(
+      'create table crowd as select id, id / 2 as pair, md5((id / 2)::text) as tag from generate_series(1, 200000) id',
+    );
+    const checks = [
+      { consistent: { column: 'id', per: 'tag' } },
+      { outliers: { column: 'id', by: 'pair' } },
+      { unique: ['pair', 'tag'] },
+    ];
+    const { results } = await stage.check('crowd', checks);
+    expect(results.map(({ error, breaches }) => error ?? breaches)).toEqual([199_998, 0, 199_998]);
+  });
+
+  test('a table of 1,000 columns can be checked, and arrays reconciled', async () => {
+    const columns = Object.fromEntries(Array.from({ length: 1000 }, (_, i) => [`k${i}`, 'char(2)']));
+    await stage.create('broad', { id: 'integer', ...columns }, [[1, ...Object.keys(columns).map(() => null)]]);
+    expect(found(await stage.check('broad', [{ not_null: 'k999' }]))).toEqual([[1]]);
+    await stage.create('lists', { id: 'integer', a: 'integer[]', b: 'integer[]' }, [
+      [1, '{1}', '{1}'],
+      [2, '{1}', '{2}'],
+    ]);
+    expect(found(await stage.check('lists', [{ reconcile: { to: 'lists', key: 'id', column: { a: 'b' } } }]))).toEqual([
+      [2],
+    ]);
   });
 
   test('an address is as people write it, and JSON has no members', async () => {

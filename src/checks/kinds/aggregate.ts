@@ -13,7 +13,7 @@ import { choice, columns, optional, positiveNumber } from '../suite/options.ts';
 import { defineKind, type Measure, type Operand } from './definition.ts';
 import { orSkipped, refsOf } from './shared/keys.ts';
 import { countRangeFault, describeRange, isInRange, rangeFault, rangeOptions } from './shared/ranges.ts';
-import { asNumber, percentiles, stddevSql } from './shared/statistics.ts';
+import { asNumber, exactText, percentiles, stddevSql } from './shared/statistics.ts';
 
 const FUNCTIONS = ['min', 'max', 'sum', 'mean', 'median', 'stddev', 'percentile', 'distinct'] as const;
 type Statistic = { function: (typeof FUNCTIONS)[number]; percentile?: Big };
@@ -80,15 +80,16 @@ function measuring(
   type: Type,
   dialect: QueryDialect,
 ): Pick<Measure, 'aggregates' | 'summary'> {
+  const exact = (value: string): string => exactText(value, type, dialect);
   const inFocus = (passed: string): string => `${passed} as summarised where focus`;
   switch (name) {
     case 'min':
     case 'max':
-      return { aggregates: ([x]) => [type === TIME ? dialect.microsOf(`${name}(${x})`) : `${name}(${x})`] };
+      return { aggregates: ([x]) => [type === TIME ? dialect.microsOf(`${name}(${x})`) : exact(`${name}(${x})`)] };
     case 'sum':
-      return { aggregates: ([x = '']) => [dialect.sum(x, type)] };
+      return { aggregates: ([x = '']) => [exact(dialect.sum(x, type))] };
     case 'mean':
-      return { aggregates: ([x = '']) => [dialect.sum(x, type), `count(${x})`] };
+      return { aggregates: ([x = '']) => [exact(dialect.sum(x, type)), `count(${x})`] };
     case 'stddev':
       return { aggregates: ([ref = '']) => [stddevSql({ ref, type }, dialect)] };
     case 'median':
@@ -96,7 +97,7 @@ function measuring(
       return {
         summary({ passed, inputs: [number], groups }) {
           const { from, at } = percentiles(inFocus(passed), number as Operand, groups, dialect);
-          return { from, aggregates: [at((percentile ?? new Big(50)).times(0.01).toFixed())] };
+          return { from, aggregates: [exact(at((percentile ?? new Big(50)).times(0.01).toFixed()))] };
         },
       };
     // In the shared scan, count(distinct) would keep some engines to one core.

@@ -119,9 +119,11 @@ export type Operand = Pick<Field, 'ref' | 'type'>;
 export interface Comparison {
   /** A FROM clause, with any WHERE, in which `r` ranges over the breaching rows of `Rows.candidates`, each once. */
   readonly from: string;
+  /** Each row needs only the rows with its own key, which an index can find if the rows in focus are few. */
+  readonly isByKey?: boolean;
   /** SQL for values that `describe` is given as text, for each sampled breach. */
   readonly details?: readonly string[];
-  describe?(details: readonly (string | null)[]): Pick<Breach, 'note' | 'suggestion'>;
+  describe?(details: readonly (string | null)[], values: Breach['values']): Pick<Breach, 'note' | 'suggestion'>;
 }
 
 export interface Strays {

@@ -7,7 +7,7 @@ import { type Column, labelOf } from '../../sources/dataset.ts';
 import type { Table } from '../../sources/table.ts';
 import { allowance, columnPairs, datasetReference, expression, optional } from '../suite/options.ts';
 import { defineKind } from './definition.ts';
-import { differenceSql, type Pair, unevenKeys } from './shared/differences.ts';
+import { describeDifferences, differencesSql, type Pair, unevenKeys } from './shared/differences.ts';
 import { allPresent, equalColumns, isIndexed, orSkipped, refsOf } from './shared/keys.ts';
 import { scopeOf } from './shared/scope.ts';
 
@@ -87,17 +87,20 @@ export const reconcile = defineKind({
         counterparts = await select(theirs, filter);
         const key = inputs.slice(0, keys.length);
         const numbered = `(select judged.*${isNumbered ? '' : ', row_number() over () as pos'} from ${candidates} as judged where focus)`;
-        const difference = `case when t.i0 is null then ${dialect.quoteText(`not in ${other.label}`)}
-          else ${differenceSql(compared, options.tolerance, 'uneven.note', dialect)} end`;
-        const differing = `(select r.*, ${difference} as difference from ${numbered} as r
+        const differing = `(select r.*, t.i0 is null as is_alone, uneven.here, uneven.there,
+          ${differencesSql(compared, options.tolerance, dialect)} as differences from ${numbered} as r
           left join ${lookUp(other, theirs, counterparts)} as t on ${equalColumns('r', 't', key)}
           left join ${unevenKeys(passed, counterparts, key, dialect)} as uneven on ${equalColumns('r', 'uneven', key)})`;
         return {
           // A key that the other dataset repeats still makes one breach.
-          from: `(select differing.*, row_number() over (partition by pos order by difference) as nth
-            from ${differing} as differing where difference <> '') as r where nth = 1`,
-          details: ['r.difference'],
-          describe: ([note]) => ({ note: note ?? undefined }),
+          from: `(select differing.*, row_number() over (partition by pos order by ${dialect.ranked('differences', TEXT)}) as nth
+            from ${differing} as differing where is_alone or here is not null or differences <> '') as r where nth = 1`,
+          details: ['case when not r.is_alone then r.differences end', 'r.here', 'r.there'],
+          describe([differences = null, here, there], values) {
+            if (differences === null) return { note: `not in ${other.label}` };
+            const uneven = here ? [`rows with this key: ${here} here, ${there} there`] : [];
+            return { note: [...describeDifferences(differences, compared, values), ...uneven].join('; ') };
+          },
         };
       },
       async strays({ all, inputs, groups, isNumbered }) {
@@ -109,13 +112,9 @@ export const reconcile = defineKind({
         const present = lookUp(table, ours, `(select ${refsOf(key).join(', ')} from ${all} as present)`);
         const absent = dialect.antiJoin(`${counterparts} as t`, `${present} as r`, equalColumns('r', 't', key), 'r.i0');
         const isWhole = shownKeys.map(({ ref }) => `${ref} is not null`).join(' and ');
-        const order = isNumbered
-          ? `order by ${refsOf(key)
-              .map((ref) => `t.${ref}`)
-              .join(', ')}`
-          : '';
+        const order = isNumbered ? `order by ${key.map(({ ref }) => `t.${ref}`).join(', ')}` : '';
         const dataset = await database.openQuery(
-          `(select ${listed.join(', ')} from ${absent} and ${isWhole} ${order})`,
+          `(select ${dialect.bulkJoinHint} ${listed.join(', ')} from ${absent} and ${isWhole} ${order})`,
         );
         const columns = dataset.columns.map((column, i) => ({ ...column, json: shownKeys[i - groups.length]?.json }));
         return {

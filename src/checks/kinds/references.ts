@@ -42,6 +42,7 @@ export const references = defineKind({
         const listed = `(select ${refsOf(inputs).join(', ')} from ${parents} as parents)`;
         const lookup = isIndexed(other, keys) ? listed : dialect.lookup(listed);
         return {
+          isByKey: true,
           from: dialect.antiJoin(
             `${candidates} as r`,
             `${lookup} as parent`,

@@ -8,17 +8,25 @@ import type { Sources } from '../../sources/sources.ts';
 import type { Table } from '../../sources/table.ts';
 import type { CheckContext } from '../kinds/definition.ts';
 import { refuseQuotedParameters } from '../suite/parameters.ts';
-import type { Suite } from '../suite/suite.ts';
+import { masksOf, type Suite } from '../suite/suite.ts';
 import { meet } from './meeting.ts';
 
-/** What a suite's checks share. `startPlan` and `finishPlan` enclose each attempt's planning; the other datasets stay open across attempts. */
+export interface SuiteContext extends CheckContext {
+  /** These enclose the planning of each attempt. */
+  startPlan(): void;
+  finishPlan(): void;
+  /** Whether any dataset that has been opened has a mask. */
+  hasMask(): boolean;
+}
+
+/** What a suite's checks share. The other datasets stay open across attempts. */
 export function createContext(
   suite: Suite,
   table: Table,
   sources: Sources,
   attempts: Attempts,
   now: bigint,
-): CheckContext & { startPlan(): void; finishPlan(): void } {
+): SuiteContext {
   const others = new Map<string, Table>();
   const scopeOf = (owner: Table): Scope => ({
     field(path) {
@@ -53,6 +61,7 @@ export function createContext(
     finishPlan() {
       for (const open of [table, ...others.values()]) open.finishPlan();
     },
+    hasMask: () => [table, ...others.values()].some(({ hasMask }) => hasMask),
     field: (name) => table.field(table.column(name)),
     condition(text, owner = table) {
       refuseQuotedParameters(text, suite.parameters);
@@ -65,7 +74,7 @@ export function createContext(
       const known = others.get(id);
       if (known) return known;
       const other = attempts.watch(await openTable(sources, location));
-      other.alsoMask([...suite.mask, ...(suite.location.mask ?? [])]);
+      other.alsoMask(masksOf(suite));
       other.startPlan();
       others.set(id, other);
       return other;

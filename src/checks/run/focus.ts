@@ -1,14 +1,14 @@
 import { call } from '../../expression/call.ts';
 import { AssayError } from '../../expression/errors.ts';
-import { literal, parseLiteral } from '../../expression/literals.ts';
+import { literal } from '../../expression/literals.ts';
 import type { Expression } from '../../expression/tree.ts';
-import { fieldsOf } from '../../expression/tree.ts';
 import type { Database } from '../../sources/database.ts';
 import type { Column, Dataset } from '../../sources/dataset.ts';
 import type { Session } from '../../sources/duckdb/session.ts';
+import { signatureOf, signatureSql } from '../../sources/signature.ts';
 import type { Table } from '../../sources/table.ts';
-import { signatureOf, signatureSql } from '../../sources/transfer.ts';
 import { type Key, keyAmong } from './keys.ts';
+import { watermarkOf } from './watermark.ts';
 
 /** The rows that a run is about, if not all. The others only serve for comparison. */
 export interface Focus {
@@ -56,21 +56,26 @@ export async function focusOnKeys(
 
 /** The rows whose watermark is past this value, and those without one, which nothing shows to be old. */
 export function focusSince(since: string, column: Column, table: Table): Focus {
-  const field = table.field(column);
-  const typed = field.convertible && (parseLiteral(since, 'number') ?? parseLiteral(since, 'time'));
+  const field = watermarkOf(column, table);
   // As it is stored, so that a server can use its index.
   const isDirect = table.dataset.isRemote && !field.asTyped && /^(time|decimal)$/.test(field.type.kind);
+  const watermark = isDirect ? { ...field, ref: column.ref } : field;
   let isLater: Expression;
   try {
-    isLater = call('>', isDirect ? { ...field, ref: column.ref } : field, typed || literal(since));
+    isLater = call('>', watermark, literal(since));
   } catch (error) {
     if (!(error instanceof AssayError)) throw error;
     throw new AssayError(
       `--since takes a value of the watermark, such as 1000 or 2026-03-01T09:30:00Z: ${error.message}`,
     );
   }
-  const [watermark = field] = fieldsOf([isLater]);
-  const isAlwaysThere = column.isRequired && !watermark.asTyped;
-  const isNew = isAlwaysThere ? isLater : call('or', isLater, call('not', call('exists', watermark)));
+  const mayBeMissing = !column.isRequired || watermark.ref !== column.ref;
+  const hasZeroDates = isDirect && column.read && field.type.kind === 'time';
+  const isNew = call(
+    'or',
+    isLater,
+    ...(mayBeMissing ? [call('not', call('exists', watermark))] : []),
+    ...(hasZeroDates ? [call('<', watermark, literal('0001-01-01'))] : []),
+  );
   return { key: table.dialect.sql(isNew), has: (key) => key };
 }

@@ -38,8 +38,8 @@ export function meet(table: Table, other: Table, local: Session): Meeting {
     database,
     select,
     async field(owner, column, field) {
-      if (isShared) return field ?? owner.field(column);
-      return field && !owner.dataset.isRemote ? field : portable(owner, column);
+      if (field && owner.database === database) return field;
+      return isShared && !/^(list|record)$/.test(column.type.kind) ? owner.field(column) : portable(owner, column);
     },
   };
 }

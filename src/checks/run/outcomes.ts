@@ -1,7 +1,8 @@
 import type { AssayError } from '../../expression/errors.ts';
-import type { Dataset, MalformedLines } from '../../sources/dataset.ts';
+import type { MalformedLines } from '../../sources/dataset.ts';
 import type { Session } from '../../sources/duckdb/session.ts';
 import { QueryError } from '../../sources/query-error.ts';
+import type { Table } from '../../sources/table.ts';
 import type { Breach, CheckResult } from '../results.ts';
 import type { Check, Suite } from '../suite/suite.ts';
 import { breachCount } from './breaches.ts';
@@ -74,22 +75,20 @@ export function measuredResult(measured: Measured, sample: Breach[], summary: Gr
   });
 }
 
-const hasMask = ({ mask, location }: Suite): boolean => mask.length > 0 || Boolean(location.mask?.length);
-
-export function safeMessage(error: AssayError, suite: Suite): string {
-  return (error instanceof QueryError && hasMask(suite) ? error.withoutValues() : error).message;
+export function safeMessage(error: AssayError, hasMask: boolean): string {
+  return (error instanceof QueryError && hasMask ? error.withoutValues() : error).message;
 }
 
 export function errorResult(check: Check, message: string): CheckResult {
   return resultOf(headingOf(check), { status: 'error', error: message });
 }
 
-export function checkErrorResult(check: Check, error: AssayError, suite: Suite): CheckResult {
-  return errorResult(check, `${check.origin ? `${check.origin}: ` : ''}${safeMessage(error, suite)}`);
-}
-
 function addedHeading(name: string, expected: string, { owner }: Suite): Heading {
   return { name, check: name, severity: 'major', owner, tags: [], expected };
+}
+
+export function exportErrorResult(error: string, suite: Suite): CheckResult {
+  return resultOf(addedHeading('export', 'the breaches are exported', suite), { status: 'error', error });
 }
 
 export function notEmptyResult(suite: Suite): CheckResult {
@@ -101,7 +100,7 @@ export async function wellFormedResult(
   session: Session,
   malformed: MalformedLines,
   rows: number,
-  { files }: Dataset,
+  { dataset: { files }, hasMask }: Table,
   suite: Suite,
 ): Promise<CheckResult> {
   const lines = await session.query<[string, bigint, string, string]>(
@@ -113,7 +112,7 @@ export async function wellFormedResult(
       row: null,
       ...(files.length > 1 && { file }),
       line: Number(line),
-      values: suite.mask.length > 0 ? {} : { text },
+      values: hasMask ? {} : { text },
       note,
     }),
   );

@@ -67,9 +67,10 @@ export async function sampleOf(
   size: number,
 ): Promise<Breach[]> {
   const { plan, scan, compared, strays } = measured;
-  const sample = rows.map(
-    (row): Breach => ({ ...printer.breach(row, plan), ...(row.details && compared?.describe?.(row.details)) }),
-  );
+  const sample = rows.map((row): Breach => {
+    const breach = printer.breach(row, plan);
+    return { ...breach, ...(row.details && compared?.describe?.(row.details, breach.values)) };
+  });
   if (sample.length > 0) await plan.measure.explain?.(sample);
   if (!strays || strays.isMasked || strays.count === 0 || sample.length >= size) return sample;
 

@@ -1,5 +1,5 @@
 import type * as z from 'zod/mini';
-import { AssayError, suggest } from '../../expression/errors.ts';
+import { AssayError, suggest, withoutSecrets } from '../../expression/errors.ts';
 import { optionMeta } from './options.ts';
 
 export type Path = readonly PropertyKey[];
@@ -108,7 +108,7 @@ function describe(issue: z.core.$ZodIssue, prefix: Path, root: z.ZodMiniType, va
     issue.code === 'invalid_value' && typeof given === 'string'
       ? suggest(given, issue.values.map(String)).replace(/^ Choose.*/, '')
       : '';
-  const shown = JSON.stringify(given).replace(/^(.{60}).+/s, '$1…');
+  const shown = withoutSecrets(JSON.stringify(given)).replace(/^(.{60}).+/s, '$1…');
   return [
     {
       kind: 'invalid',

@@ -41,3 +41,6 @@ export interface Check {
   readonly allow?: Allowance;
   readonly warn?: Allowance;
 }
+
+/** The columns that the suite masks, and those that its source does. */
+export const masksOf = ({ mask, location }: Suite): string[] => [...mask, ...(location.mask ?? [])];

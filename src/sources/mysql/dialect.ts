@@ -40,6 +40,7 @@ class MySqlDialect extends WarehouseDialect {
     String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\x60[^\x60]*\x60|(?:--\s|#)[^\n]*|/\*.*?\*/`;
   /** It then sorts them, which is many times quicker than its temporary table on disk. */
   override readonly selectManyGroups = 'select sql_big_result';
+  override readonly hasInfinity = false;
   override readonly random = 'rand()';
   protected override readonly typeNames = {
     float: 'double',

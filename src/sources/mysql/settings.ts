@@ -24,6 +24,8 @@ const SHARED = {
   max_heap_table_size: atLeast('max_heap_table_size', 256 * MEBIBYTE),
   // Text is sorted, and so grouped, by this many of its first bytes. Keys are hashed, so it matters only to `by`.
   max_sort_length: atLeast('max_sort_length', 65_536),
+  // `title` joins a text's words with it.
+  group_concat_max_len: atLeast('group_concat_max_len', 16 * MEBIBYTE),
   sort_buffer_size: atLeast('sort_buffer_size', 8 * MEBIBYTE),
 };
 

@@ -2,7 +2,7 @@ import pg from 'pg';
 import { type Connection, ROWS_PER_BATCH, type Target, type TransactionOptions } from '../warehouse/driver.ts';
 import type { StoredColumn, TextRow } from '../warehouse/warehouse.ts';
 import { POSTGRES } from './dialect.ts';
-import { limitsFor, OWN_LIMITS, SETTINGS, WATCH_CLIENT } from './settings.ts';
+import { limitsFor, NO_NESTED_LOOPS, OWN_LIMITS, SETTINGS, WATCH_CLIENT } from './settings.ts';
 import { requestCancel } from './sign-in.ts';
 import { typeNameSql } from './type-name.ts';
 
@@ -43,12 +43,14 @@ export class PostgresConnection implements Connection {
 
   /** Not through a cursor, which would rule out a parallel plan. */
   async query(sql: string): Promise<TextRow[]> {
+    await this.#heedHint(sql);
     const { rows } = await this.#one(sql);
     await this.#advance();
     return rows;
   }
 
   async *stream(sql: string): AsyncGenerator<TextRow[], void> {
+    await this.#heedHint(sql);
     await this.#one(`declare batches no scroll cursor for ${sql}`);
     for (let isFull = true; isFull; ) {
       const { rows } = await this.#one(`fetch ${ROWS_PER_BATCH} from batches`);
@@ -94,6 +96,11 @@ export class PostgresConnection implements Connection {
    */
   async #advance(): Promise<void> {
     await this.#send(`release assay; ${this.#settings} savepoint assay`);
+  }
+
+  /** It lasts until the settings are renewed, or the statement fails. */
+  async #heedHint(sql: string): Promise<void> {
+    if (sql.includes(NO_NESTED_LOOPS)) await this.#send('set local enable_nestloop = off');
   }
 
   /** The extended protocol refuses a second statement. */

@@ -11,6 +11,7 @@ import { readingOf } from './columns.ts';
 import { POSTGRES_DIGITS } from './floats.ts';
 import { POSTGRES_EXCEPTIONS, yearSql } from './functions.ts';
 import { POSTGRES_PATTERNS } from './patterns.ts';
+import { NO_NESTED_LOOPS } from './settings.ts';
 
 const BIGINT_DIGITS = 18;
 
@@ -48,6 +49,8 @@ class PostgresDialect extends WarehouseDialect {
 
   /** It holds 32, of which a few are left for the suite's `where` and for views. */
   override readonly patternCache = { size: 28, patternsIn: (sql: string) => sql.match(/'\(\?w\)(?:[^']|'')*'/g) ?? [] };
+
+  override readonly bulkJoinHint = NO_NESTED_LOOPS;
 
   override readonly fingerprints: Fingerprints = {
     hash,

@@ -13,6 +13,7 @@ export const SETTINGS: Readonly<Record<string, string>> = {
   transform_null_equals: 'off',
   // Compiling a query of many checks takes longer than it saves.
   jit: 'off',
+  enable_nestloop: 'on',
   // A cursor is read to its end, so it should not be planned for its first rows.
   cursor_tuple_fraction: '1',
   lock_timeout: `${LOCK_WAIT_SECONDS}s`,
@@ -31,6 +32,12 @@ export function limitsFor(milliseconds: number, [timeout, memory]: readonly (str
     work_mem: String(Math.max(LEAST_WORK_MEMORY, Number(memory))),
   };
 }
+
+/**
+ * The planner takes what comes out of a grouping or a window for a handful of rows, and then joins by loops that take
+ * quadratic time. It has no hints, so the connection looks for this comment and switches such loops off.
+ */
+export const NO_NESTED_LOOPS = '/* enable_nestloop = off */';
 
 /** Makes the server notice that this process has died. It needs version 14, and not every system supports it. */
 export const WATCH_CLIENT = "set local client_connection_check_interval = '1s'";

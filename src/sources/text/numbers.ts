@@ -1,5 +1,4 @@
 import type { Dialect } from '../../expression/dialect.ts';
-import { AssayError } from '../../expression/errors.ts';
 import { whole } from '../../expression/sql-text.ts';
 import { type DecimalType, FLOAT, TEXT } from '../../expression/types.ts';
 import type { Database } from '../database.ts';
@@ -70,7 +69,7 @@ export function numberConversion(
   const cast = `${ref}_cast`;
   const notes = [
     mark === ',' && !options.mark && 'with a decimal comma',
-    !hasInfinity(dialect) && countWhere(sample, isInfinity) > 0 && `without infinity, as ${dialect.title} has none`,
+    !dialect.hasInfinity && countWhere(sample, isInfinity) > 0 && `without infinity, as ${dialect.title} has none`,
   ];
   return {
     type: shape ?? FLOAT,
@@ -94,18 +93,9 @@ function isUsualSql(
   return isComplete ? isPlain('+', '+') : isPlain(`{1,${shape.digits}}`, shape.scale > 0 ? `{1,${shape.scale}}` : '');
 }
 
-function hasInfinity(dialect: Dialect): boolean {
-  try {
-    return Boolean(dialect.literal(FLOAT, Infinity));
-  } catch (error) {
-    if (error instanceof AssayError) return false;
-    throw error;
-  }
-}
-
 /** With the sign of `text`. On an engine whose floats are all finite it does not convert. */
 function infinitySql(text: string, dialect: Dialect): string {
-  if (!hasInfinity(dialect)) return 'null';
+  if (!dialect.hasInfinity) return 'null';
   const [below, above] = [-Infinity, Infinity].map((value) => dialect.literal(FLOAT, value));
   return `case when ${text} like '-%' then ${below} else ${above} end`;
 }

@@ -8,6 +8,9 @@ import type { StoredColumn, Warehouse } from './warehouse.ts';
 
 type Declared = DatasetLocation['columns'];
 
+/** With more columns, two forms of each might pass PostgreSQL's limit of 1,664 in a query. */
+const MOST_KEPT_RAW = 700;
+
 /** A server's tables and queries as datasets. Nothing can be stored there, and its rows have no numbers. */
 export class WarehouseDatabase implements Database {
   readonly warehouse: Warehouse;
@@ -54,7 +57,7 @@ export class WarehouseDatabase implements Database {
       const name = earlier > 0 ? `${column.name}_${earlier}` : column.name;
       return { ...this.#typed(column, declared), name, storedAs: `a${i}` };
     });
-    const { columns, selectList } = columnsOf(typed, this.dialect, { keepsRaw: true });
+    const { columns, selectList } = columnsOf(typed, this.dialect, { keepsRaw: typed.length <= MOST_KEPT_RAW });
     const names = typed.map(({ storedAs }) => storedAs).join(', ');
     const rows = `(with stored_rows (${names}) as ${subquery} select ${selectList} from stored_rows)`;
     return { columns, rows, files: [], notes: [], isRemote: true };
@@ -67,7 +70,7 @@ export class WarehouseDatabase implements Database {
     const { columns, selectList } = columnsOf(
       readable.map((column) => this.#typed(column, declared)),
       this.dialect,
-      { keepsRaw: true },
+      { keepsRaw: readable.length <= MOST_KEPT_RAW },
     );
     return {
       columns,

@@ -1,4 +1,5 @@
 import { AssayError } from '../../expression/errors.ts';
+import { DEFAULT_TIME_LIMIT, LONGEST_TIME_LIMIT } from '../time-limit.ts';
 import type { Driver } from './driver.ts';
 import { Pool } from './pool.ts';
 import type { EngineName } from './schemes.ts';
@@ -12,10 +13,6 @@ const DRIVERS: Record<EngineName, () => Promise<{ DRIVER: Driver }>> = {
   mysql: () => import('../mysql/driver.ts'),
   trino: () => import('../trino/driver.ts'),
 };
-
-const DEFAULT_TIMEOUT = 30 * 60_000;
-/** Timers, and PostgreSQL's limit, are 32-bit counts of milliseconds. */
-const LONGEST_TIMEOUT = 24 * 24 * 3_600_000;
 
 export interface WarehousesOptions {
   /** Aborting it is a `cancel()`, after which queries reject with its reason. */
@@ -42,7 +39,7 @@ export class Warehouses {
     const address = parseAddress(url);
     const { DRIVER } = await DRIVERS[address.engine]();
     this.#stop.signal.throwIfAborted();
-    const limit = Math.min(Math.ceil(this.#timeout ?? address.timeout ?? DEFAULT_TIMEOUT), LONGEST_TIMEOUT);
+    const limit = Math.min(Math.ceil(this.#timeout ?? address.timeout ?? DEFAULT_TIME_LIMIT), LONGEST_TIME_LIMIT);
     const session = new Session(this.#poolOf(url, address, DRIVER), address, limit, () => {
       this.#sessions.delete(session);
     });

@@ -2,12 +2,14 @@ import { call } from '../../../expression/call.ts';
 import { literal } from '../../../expression/literals.ts';
 import { printed } from '../../../expression/overloads.ts';
 import type { Expression, Field } from '../../../expression/tree.ts';
-import { familyOf, TEXT } from '../../../expression/types.ts';
+import { familyOf } from '../../../expression/types.ts';
 import type { QueryDialect } from '../../../sources/dialect.ts';
+import { parseSignature, signatureOf, signatureSql } from '../../../sources/signature.ts';
+import type { Breach } from '../../results.ts';
 import type { Allowance } from '../../suite/options.ts';
 import type { Operand } from '../definition.ts';
 import { refsOf } from './keys.ts';
-import { folded } from './near-misses.ts';
+import { fold } from './near-misses.ts';
 
 /** How a row differs from its counterpart in another dataset. */
 
@@ -25,30 +27,51 @@ interface Sides {
 /** Fewer than any engine's limit on a function's arguments. */
 const MOST_JOINED = 50;
 
-/** SQL for text that lists the differences, and then `more`. It is empty where there is nothing to say. */
-export function differenceSql(
+/** Whether a note may say what the other side has. */
+const isShown = ({ isMasked, stored: [, there] }: Sides): boolean =>
+  !isMasked && !/^(other|duration)$/.test(there.type.kind);
+
+/** SQL for text that has, for each column that differs, its number and its value there. It is empty if none does. */
+export function differencesSql(
   columns: readonly Sides[],
   tolerance: Allowance | undefined,
-  more: string,
   dialect: QueryDialect,
 ): string {
-  const joined = (parts: readonly string[]): string => {
-    const rest = parts.length > MOST_JOINED ? [`nullif(${joined(parts.slice(MOST_JOINED))}, '')`] : [];
-    return `concat_ws('; ', ${[...parts.slice(0, MOST_JOINED), ...rest].join(', ')})`;
+  const parts = columns.map((sides, i) => {
+    const value = isShown(sides) ? dialect.sql(printed(sides.stored[1])) : "''";
+    const entry = dialect.concat(dialect.quoteText(signatureOf([String(i)])), signatureSql([value], dialect));
+    return `case when ${dialect.sql(differs(sides, tolerance))} then ${entry} end`;
+  });
+  const joined = (some: readonly string[]): string => {
+    const rest = some.length > MOST_JOINED ? joined(some.slice(MOST_JOINED)) : "''";
+    return `concat_ws('', ${[...some.slice(0, MOST_JOINED), rest].join(', ')})`;
   };
-  return joined([
-    ...columns.map((sides) => dialect.sql(call('if', differs(sides, tolerance), describe(sides, dialect)))),
-    more,
-  ]);
+  return joined(parts);
+}
+
+/** A phrase for each entry of what `differencesSql` gave. `values` are the row's own. */
+export function describeDifferences(
+  differences: string,
+  columns: readonly Sides[],
+  values: Breach['values'],
+): string[] {
+  const parts = parseSignature(differences);
+  return Array.from({ length: parts.length / 2 }, (_, i) => {
+    const [sides, there = null] = [columns[Number(parts[2 * i])] as Sides, parts[2 * i + 1]];
+    const here = values[sides.name];
+    if (!isShown(sides)) return `${sides.name} differs`;
+    if (there === null) return `${sides.name} is missing there`;
+    const isNearMiss = sides.stored[1].type.kind === 'text' && typeof here === 'string' && fold(here) === fold(there);
+    return `${sides.name} is "${there}" there${isNearMiss ? ', which differs only by outer spaces, letter case or Unicode form' : ''}`;
+  });
 }
 
 /** The keys that both sides have, but not equally often, as after a load that ran twice. */
 export function unevenKeys(ours: string, theirs: string, key: readonly Operand[], dialect: QueryDialect): string {
   const listed = refsOf(key).join(', ');
-  const [here, there] = ['sum(here)', 'sum(1 - here)'].map((count) => dialect.cast(count, TEXT)) as [string, string];
-  return `(${dialect.selectManyGroups} ${listed}, ${dialect.concat("'rows with this key: '", here, "' here, '", there, "' there'")} as note
-    from (select ${listed}, 1 as here from ${ours} as ours union all select ${listed}, 0 from ${theirs} as theirs) as sides
-    group by ${listed} having count(*) > 2 and min(here) < max(here) and 2 * sum(here) <> count(*))`;
+  return `(${dialect.selectManyGroups} ${listed}, sum(is_ours) as here, sum(1 - is_ours) as there
+    from (select ${listed}, 1 as is_ours from ${ours} as ours union all select ${listed}, 0 from ${theirs} as theirs) as sides
+    group by ${listed} having count(*) > 2 and min(is_ours) < max(is_ours) and 2 * sum(is_ours) <> count(*))`;
 }
 
 function differs({ stored, values: [a, b] }: Sides, tolerance: Allowance | undefined): Expression {
@@ -63,17 +86,4 @@ function differs({ stored, values: [a, b] }: Sides, tolerance: Allowance | undef
   const areTexts = stored.every(({ type }) => type.kind === 'text');
   const otherwise = areTexts ? call('differs', ...stored) : call('or', ...stored.map((side) => call('exists', side)));
   return call('coalesce', call('not', isEqual), otherwise);
-}
-
-function describe({ name, isMasked, stored: [a, b] }: Sides, dialect: QueryDialect): Expression {
-  if (isMasked || ['other', 'duration'].includes(b.type.kind)) return literal(`${name} differs`);
-  const areTexts = a.type.kind === 'text' && b.type.kind === 'text';
-  const isNearMiss = areTexts && call('=', folded(a, dialect), folded(b, dialect));
-  const hint = ', which differs only by outer spaces, letter case or Unicode form';
-  const parts = [
-    literal(`${name} is `),
-    call('coalesce', call('||', call('||', literal('"'), printed(b)), literal('"')), literal('missing')),
-    isNearMiss ? call('if', isNearMiss, literal(` there${hint}`), literal(' there')) : literal(' there'),
-  ];
-  return parts.reduce((text, part) => call('||', text, part));
 }

@@ -1,10 +1,13 @@
 import type { Expression, Field } from '../../../expression/tree.ts';
-import { INTEGER } from '../../../expression/types.ts';
+import { INTEGER, TEXT } from '../../../expression/types.ts';
 import type { Column } from '../../../sources/dataset.ts';
 import type { Fingerprints } from '../../../sources/dialect.ts';
 import type { Table } from '../../../sources/table.ts';
 import type { Comparison, Measure, Operand, Rows } from '../definition.ts';
-import { equalColumns, groupBy, refsOf, sameColumns } from './keys.ts';
+import { combinedSql, equalColumns, groupBy, refsOf, sameColumns } from './keys.ts';
+
+/** A key of more parts is joined into one, as engines index only so many. */
+const MOST_KEY_PARTS = 8;
 
 /** Every row that shares its key with another is a breach. `holds` must pass no row whose key is wholly missing. */
 export function duplicates(table: Table, columns: readonly Column[], holds: Expression): Measure {
@@ -13,7 +16,9 @@ export function duplicates(table: Table, columns: readonly Column[], holds: Expr
 
   const { fingerprints } = table.dialect;
   if (!fingerprints) {
-    const inputs = keys.map((key) => table.dialect.keyFor(key));
+    const { dialect } = table;
+    const combined = (): Field => ({ kind: 'field', name: '', type: TEXT, ref: combinedSql(keys, dialect) });
+    const inputs = (keys.length > MOST_KEY_PARTS ? [combined()] : keys).map((key) => dialect.keyFor(key));
     return { holds, inputs, needs: keys, compare: (rows) => repeated(rows, rows.inputs) };
   }
   const { inputs, isDense } = fingerprint(table, columns, fingerprints);
@@ -54,6 +59,7 @@ function repeated({ dialect, passed, candidates, groups, isFocused }: Rows, keys
     group by ${listed} having ${isRare('count(*) - 1')})`;
   return {
     from: `(select sharer.*, repeats.times from ${candidates} as sharer join ${shared} as repeats on ${matches('sharer', 'repeats')}) as r`,
+    isByKey: true,
     details: ['r.times'],
     describe: ([times]) => ({ note: `appears ${times} times` }),
   };

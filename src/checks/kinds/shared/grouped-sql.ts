@@ -1,8 +1,7 @@
 import { AssayError } from '../../../expression/errors.ts';
 import type { Database } from '../../../sources/database.ts';
-import { packed, signatureSql } from '../../../sources/transfer.ts';
 import type { Operand } from '../definition.ts';
-import { refsOf, sameColumns } from './keys.ts';
+import { combinedSql, refsOf, sameColumns } from './keys.ts';
 
 /** Where the query has to be written out for each group, and read the table for each. */
 const MOST_GROUPS = 100;
@@ -24,10 +23,7 @@ export async function forEachGroup(
     return `(select * from ${groupsOf(rows)}, lateral ${result})`;
   }
 
-  const signature = signatureSql(
-    groups.map(({ ref, type }) => packed(ref, type, dialect)),
-    dialect,
-  );
+  const signature = combinedSql(groups, dialect);
   const found = (
     await database.query<[string]>(`select ${signature} from ${groupsOf(rows)} limit ${MOST_GROUPS + 1}`)
   ).flat();

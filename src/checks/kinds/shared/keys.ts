@@ -1,8 +1,12 @@
 import { call } from '../../../expression/call.ts';
 import { literal } from '../../../expression/literals.ts';
+import { printed } from '../../../expression/overloads.ts';
 import type { Expression } from '../../../expression/tree.ts';
+import { familyOf } from '../../../expression/types.ts';
 import type { QueryDialect } from '../../../sources/dialect.ts';
+import { signatureSql } from '../../../sources/signature.ts';
 import type { Table } from '../../../sources/table.ts';
+import { packed } from '../../../sources/transfer.ts';
 import type { Operand } from '../definition.ts';
 
 /** True where the condition is, and otherwise unknown: the verdict of a row that is either tested further or skipped. */
@@ -38,4 +42,14 @@ export function isIndexed({ dataset }: Table, values: readonly Expression[]): bo
       (column) => column.name === name && values.some((value) => value.kind === 'field' && value.ref === column.ref),
     );
   return dataset.uniqueKeys?.some((key) => key.every(isAmongValues)) ?? false;
+}
+
+/** SQL for one text that two rows share exactly when they agree in all these values. */
+export function combinedSql(values: readonly Operand[], dialect: QueryDialect): string {
+  // Equal numbers may be stored differently, as 1.0 and 1.00 or 0 and -0 are.
+  const textOf = ({ ref, type }: Operand): string =>
+    familyOf(type.kind) === 'number'
+      ? dialect.sql(printed({ kind: 'field', name: '', type, ref }))
+      : packed(ref, type, dialect);
+  return signatureSql(values.map(textOf), dialect);
 }

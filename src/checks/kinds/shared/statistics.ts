@@ -1,7 +1,7 @@
 import { literal } from '../../../expression/literals.ts';
 import { comparable } from '../../../expression/overloads.ts';
 import type { Expression } from '../../../expression/tree.ts';
-import { decimal, FLOAT, MAX_PRECISION } from '../../../expression/types.ts';
+import { decimal, FLOAT, MAX_PRECISION, type Type } from '../../../expression/types.ts';
 import type { QueryDialect } from '../../../sources/dialect.ts';
 import type { Operand } from '../definition.ts';
 import { groupBy, refsOf } from './keys.ts';
@@ -14,6 +14,10 @@ export function asNumber(field: Expression): Expression {
 /** The places that an interpolated decimal gains, and the further ones that absorb the engine's rounding. */
 const INTERPOLATED_PLACES = 4;
 const GUARD_PLACES = 2;
+
+/** A measurement, in a form that keeps all its digits when it is cast to text. */
+export const exactText = (value: string, type: Type, dialect: QueryDialect): string =>
+  type.kind === 'float' ? dialect.bindOnce(value, (float) => dialect.floatText(float)) : value;
 
 export const isFiniteSql = ({ ref, type }: Operand, dialect: QueryDialect): string =>
   type.kind === 'float' ? dialect.isFinite(ref) : 'true';

@@ -1,6 +1,7 @@
 import { TEXT } from '../../../expression/types.ts';
 import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
-import { packed, signatureOf, signatureSql, transfer, unpacked } from '../../../sources/transfer.ts';
+import { signatureOf, signatureSql } from '../../../sources/signature.ts';
+import { packed, transfer, unpacked } from '../../../sources/transfer.ts';
 import type { Plan } from '../plan.ts';
 import { judgedSql } from '../remote/filters.ts';
 import type { SampledRow, ScanRequest, Texts } from '../scan.ts';

@@ -41,13 +41,14 @@ export async function scanRemotely(request: ScanRequest): Promise<Scan> {
     return `(select ${selected.join(', ')} from ${table.relation()} as scanned where ${condition[which]})`;
   }
 
-  async function compare(plan: Plan, { from, details = [] }: Comparison): Promise<Compared> {
+  async function compare(plan: Plan, { from, isByKey, details = [] }: Comparison): Promise<Compared> {
     const selected = [
       ...['focus', ...groupsOf(plan).map(({ ref }) => ref), ...table.refs].map((column) => `r.${column}`),
       ...details.map((detail, i) => `${dialect.cast(detail, TEXT)} as d${i}`),
     ];
-    const found = `(select * from (select ${selected.join(', ')} from ${from}) as found where focus)`;
-    const shown = [...cells, ...details.map((_, i) => `d${i}`)];
+    const hint = focus && isByKey ? '' : dialect.bulkJoinHint;
+    const found = `(select ${hint} * from (select ${selected.join(', ')} from ${from}) as found where focus)`;
+    const shown = sample > 0 ? [...cells, ...details.map((_, i) => `d${i}`)] : [];
     const first = await database.query<Texts>(
       `select ${['total', ...shown].join(',\n  ')}
 from (select held.*, count(*) over () as total from (select * from ${found} as breaches limit ${MOST_HELD}) as held

@@ -11,7 +11,7 @@ import { orders } from './orders.ts';
 export const BENCH_SERVERS = ['postgres', 'mariadb', 'trino'] as const;
 export type BenchServer = (typeof BENCH_SERVERS)[number];
 
-export const schemaFor = (rows: number): string => `bench_${rows}`;
+const schemaFor = (rows: number): string => `bench_${rows}`;
 
 const COLUMNS = `order_id bigint, customer_id bigint, email varchar(100), status varchar(20), country varchar(2), sku varchar(20),
   quantity integer, amount double precision, ordered_at TIME, shipped_at TIME`;

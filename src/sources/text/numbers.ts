@@ -1,4 +1,5 @@
 import type { Dialect } from '../../expression/dialect.ts';
+import { AssayError } from '../../expression/errors.ts';
 import { whole } from '../../expression/sql-text.ts';
 import { type DecimalType, FLOAT, TEXT } from '../../expression/types.ts';
 import type { Database } from '../database.ts';

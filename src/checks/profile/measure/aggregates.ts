@@ -26,7 +26,7 @@ export const LARGEST_SQUARED = 1e140;
 
 export const isOrdered = ({ kind }: Type): boolean => familyOf(kind) === 'number' || kind === 'time';
 
-export const isOnCalendar = (time: string): string =>
+const isOnCalendar = (time: string): string =>
   `${time} between timestamp '0001-01-01 00:00:00' and timestamp '9999-12-31 23:59:59.999999'`;
 
 /** A number, or a time's seconds since 1970, as a float. Null if it is infinite, or a time beyond the calendar. */

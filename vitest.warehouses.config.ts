@@ -4,7 +4,9 @@ export default defineConfig({
   test: {
     include: ['test/warehouses/**/*.test.ts'],
     globalSetup: 'test/warehouses/require-services.ts',
-    testTimeout: 120_000,
+    // Many of these tests only wait for a server.
+    maxWorkers: 2,
+    testTimeout: 240_000,
     hookTimeout: 180_000,
   },
 });

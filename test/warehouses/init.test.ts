@@ -42,24 +42,25 @@ describe.each(Object.keys(SERVERS) as Server[])('init on %s', (server) => {
     expect(wire().received).not.toContain('SKU');
   });
 
-  test.runIf(server !== 'trino')('what the catalog declares becomes checks', async () => {
-    await twins.run(
-      'create table shops (country varchar(2), nr integer, name varchar(9) not null unique, primary key (country, nr))',
-      `create table tills (label varchar(9) not null, id integer primary key, country varchar(2), shop integer,
+  if (server !== 'trino')
+    test('what the catalog declares becomes checks', async () => {
+      await twins.run(
+        'create table shops (country varchar(2), nr integer, name varchar(9) not null unique, primary key (country, nr))',
+        `create table tills (label varchar(9) not null, id integer primary key, country varchar(2), shop integer,
         unique (label, shop), foreign key (country, shop) references shops (country, nr))`,
-    );
-    const [actual = '', expected = ''] = await both('tills');
-    expect(withoutSource(actual)).toBe(withoutSource(expected));
-    expect(parse(actual).checks.slice(2)).toEqual([
-      { primary_key: 'id' },
-      { unique: { column: ['label', 'shop'], where: '"shop" is not null' } },
-      { references: { column: ['country', 'shop'], to: 'shops', key: ['country', 'nr'] } },
-      { not_null: 'label' },
-    ]);
-    const masked = parse((await draftSuite('shops', { source: twins.sources[0], mask: ['nr'] })).yaml);
-    expect(masked.key).toBeUndefined();
-    expect(masked.checks).toEqual(expect.arrayContaining([{ primary_key: ['country', 'nr'] }, { unique: 'name' }]));
-  });
+      );
+      const [actual = '', expected = ''] = await both('tills');
+      expect(withoutSource(actual)).toBe(withoutSource(expected));
+      expect(parse(actual).checks.slice(2)).toEqual([
+        { primary_key: 'id' },
+        { unique: { column: ['label', 'shop'], where: '"shop" is not null' } },
+        { references: { column: ['country', 'shop'], to: 'shops', key: ['country', 'nr'] } },
+        { not_null: 'label' },
+      ]);
+      const masked = parse((await draftSuite('shops', { source: twins.sources[0], mask: ['nr'] })).yaml);
+      expect(masked.key).toBeUndefined();
+      expect(masked.checks).toEqual(expect.arrayContaining([{ primary_key: ['country', 'nr'] }, { unique: 'name' }]));
+    });
 
   describe('for a whole schema', () => {
     const schema = useTwins(server);
@@ -85,9 +86,8 @@ describe.each(Object.keys(SERVERS) as Server[])('init on %s', (server) => {
       await expect(draftSuite(schema.scratch.schema, flags)).rejects.toThrow(`write '${schema.scratch.schema}.*'`);
     });
 
-    test.runIf(server === 'postgres')(
-      'foreign keys cross schemas, and a broken view costs no other suite',
-      async () => {
+    if (server === 'postgres')
+      test('foreign keys cross schemas, and a broken view costs no other suite', async () => {
         await schema.scratch.run(`create schema sales;
         create table people (id integer primary key); create table sales.json (id integer primary key);
         create table sales.orders (who integer references people references sales.json);
@@ -98,7 +98,6 @@ describe.each(Object.keys(SERVERS) as Server[])('init on %s', (server) => {
         const targets = parse(yaml).checks.flatMap(({ references }) => references?.to ?? []);
         expect(targets.sort()).toEqual(['people', 'sales."json"']);
         await expectToRun(folder({ 'orders.yml': yaml }));
-      },
-    );
+      });
   });
 });

@@ -82,20 +82,21 @@ describe.each(Object.keys(SERVERS) as Server[])('profile on %s', (server) => {
     expect(wire().received).not.toMatch(/Secret|77123|88123/);
   });
 
-  test.runIf(server === 'postgres')('values that only PostgreSQL has are described', async () => {
-    await twins.scratch.run(`create table odd as select * from (values
+  if (server === 'postgres')
+    test('values that only PostgreSQL has are described', async () => {
+      await twins.scratch.run(`create table odd as select * from (values
       (1.0, 1e60, 1e300::float8, 'infinity'::timestamptz, array[1, 2], interval '1 day', 'ab'::bytea, '{"a": 1}'::json),
       (1.00, 1, 'NaN', '2026-01-31 10:00+02', null, null, null, '{}'),
       (2.5, 'Infinity', 1e-300, '0044-03-15 BC', array[1, 2], '2 hours', '', null)) as v(a, b, c, d, e, f, g, h)`);
-    expect((await profile('odd', { source: twins.sources[0] })).columns).toMatchObject([
-      { distinct: 2, min: 1, max: 2.5, mean: 1.5 },
-      { min: 1, max: 'Infinity' },
-      { missing: 1, min: 1e-300, max: 1e300 },
-      { distinct: 3, max: 'infinity', quartiles: Array(3).fill('2026-01-31T08:00:00Z') },
-      { type: 'list', missing: 1, commonest: [{ value: '[1,2]', rows: 2 }] },
-      { type: 'duration', distinct: 2 },
-      { type: 'blob', distinct: 2 },
-      { type: 'text', distinct: 2 },
-    ]);
-  });
+      expect((await profile('odd', { source: twins.sources[0] })).columns).toMatchObject([
+        { distinct: 2, min: 1, max: 2.5, mean: 1.5 },
+        { min: 1, max: 'Infinity' },
+        { missing: 1, min: 1e-300, max: 1e300 },
+        { distinct: 3, max: 'infinity', quartiles: Array(3).fill('2026-01-31T08:00:00Z') },
+        { type: 'list', missing: 1, commonest: [{ value: '[1,2]', rows: 2 }] },
+        { type: 'duration', distinct: 2 },
+        { type: 'blob', distinct: 2 },
+        { type: 'text', distinct: 2 },
+      ]);
+    });
 });

@@ -35,7 +35,7 @@ const [counts = []] = await runOn(server, rows, `select ${Object.values(aggregat
 const [[shared] = []] = await runOn(
   server,
   rows,
-  'select coalesce(sum(n), 0) from (select count(*) as n from orders group by order_id having count(*) > 1) as repeated',
+  `select coalesce(sum(n), 0) from (select ${server === 'mariadb' ? 'sql_big_result' : ''} count(*) as n from orders group by order_id having count(*) > 1) as repeated`,
 );
 const named = Object.keys(aggregates).map((name, i) => [name, Number(counts[i])]);
 console.log(JSON.stringify({ ...Object.fromEntries(named), 'unique(order_id)': Number(shared) }));

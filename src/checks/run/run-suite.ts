@@ -1,6 +1,7 @@
 import { AssayError } from '../../expression/errors.ts';
 import { labelOf } from '../../sources/dataset.ts';
 import { openTable } from '../../sources/open.ts';
+import { QueryError } from '../../sources/query-error.ts';
 import { Attempts } from '../../sources/reread.ts';
 import type { Sources } from '../../sources/sources.ts';
 import { type CheckResult, type SuiteResult, worstStatus } from '../results.ts';
@@ -147,7 +148,10 @@ async function attempt(
   return { deliver };
 }
 
-/** Adds samples and groups to what was measured. A verdict stands even if its rows cannot be fetched. */
+/**
+ * Adds samples and groups to what was measured. Counts stand even if the rows cannot be fetched, and so does the
+ * verdict, unless the run was cut off.
+ */
 async function resultsOf(
   measured: readonly Measured[],
   request: ScanRequest,
@@ -169,7 +173,12 @@ async function resultsOf(
       const result = await attempts.isolate(async () => {
         const groups = plan.groups.length > 0 ? await judgeGroups(one, request) : undefined;
         if (!(sample instanceof AssayError)) return measuredResult(one, sample, groups);
-        return { ...measuredResult(one, [], groups), message: `its rows could not be fetched: ${say(sample)}` };
+        const message = `its rows could not be fetched: ${say(sample)}`;
+        const isCutOff = sample instanceof QueryError && (sample.fault === 'timeout' || sample.fault === 'connection');
+        return {
+          ...measuredResult(one, [], groups),
+          ...(isCutOff ? { status: 'error' as const, error: message } : { message }),
+        };
       });
       results.set(plan, result);
     }

@@ -65,7 +65,7 @@ describe.each(MYSQL_FAMILY)('settings on %s', (server) => {
     "date_add('9999-12-31', interval 1 day)",
     "timediff('2020-01-01 00:00:00', '2000-01-01 00:00:00')",
     "length(repeat('x', 1e9))",
-    "(select length(group_concat(repeat('x', 9999))) from information_schema.collations)",
+    "(select length(group_concat(repeat('x', 999999))) from information_schema.collations)",
   ])('make a fault of the wrong value of %s', async (value) => {
     const warehouse = await open(scratch.url);
     expect((await failure(warehouse.query(`select ${value}`))).fault).toBe('data');

@@ -230,9 +230,9 @@ export function traps(stage: Stage): void {
 
   test('rows of many columns are alike only if every one is', async () => {
     const columns = Object.fromEntries(
-      Array.from({ length: 12 }, (_, i) => [`k${i}`, ['text', 'double', 'zoned'][i % 3]]),
+      Array.from({ length: 18 }, (_, i) => [`k${i}`, ['text', 'double', 'zoned'][i % 3]]),
     );
-    const row = (first, last) => [first, ...Array(8).fill(null), last, 0.5, '2026-03-01 00:00:00'];
+    const row = (first, last) => [first, ...Array(14).fill(null), last, 0.5, '2026-03-01 00:00:00'];
     await stage.create(
       'broad',
       { id: 'integer', ...columns },

@@ -52,7 +52,7 @@ const MYSQL_ODD = [
   ['0000-00-00', null],
   ['0000-00-00T00:00:00Z', null],
   ['2026-00-05', null],
-  ['7', 'true'],
+  ['7', null],
 ];
 const ODD: Record<Server, unknown[][]> = {
   postgres: [

@@ -7,7 +7,7 @@ import type { Comparison, Measure, Operand, Rows } from '../definition.ts';
 import { combinedSql, equalColumns, groupBy, refsOf, sameColumns } from './keys.ts';
 
 /** A key of more parts is joined into one, as engines index only so many. */
-const MOST_KEY_PARTS = 8;
+const MOST_KEY_PARTS = 15;
 
 /** Every row that shares its key with another is a breach. `holds` must pass no row whose key is wholly missing. */
 export function duplicates(table: Table, columns: readonly Column[], holds: Expression): Measure {

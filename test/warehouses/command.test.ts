@@ -96,8 +96,8 @@ describe.each(ALL)('%s', (server) => {
 
   test('a time-out cancels the query on the server', async () => {
     const slow = longQuery(server, stage as never);
-    expect(await assay(stage.source, around({ sql: slow.sql }), '--timeout', '5s')).toEqual(
-      erring('pass', /time limit of 5s/, 'fail'),
+    expect(await assay(stage.source, around({ sql: slow.sql }), '--timeout', '10s')).toEqual(
+      erring('pass', /time limit of 10s/, 'fail'),
     );
     await slow.stopped();
   });

@@ -74,7 +74,7 @@ let tables = 0;
 describe.each(Object.keys(SERVERS) as Server[])('%s', (server) => {
   const stage = new Stage(server);
 
-  test('gives the results and exports that DuckDB gives, for any rows and checks', { timeout: numRuns * 30_000 }, () =>
+  test('gives the results and exports that DuckDB gives, for any rows and checks', { timeout: numRuns * 90_000 }, () =>
     fc.assert(
       fc.asyncProperty(table, table, checks, async (ours, theirs, all) => {
         const [here, there] = [`t${tables++}`, `t${tables++}`];

@@ -65,6 +65,9 @@ export interface Variable {
   readonly name: string;
 }
 
+/** A value that SQL has already computed, as an operand of an expression. */
+export const computed = (type: Type, ref: string): Field => ({ kind: 'field', name: '', type, ref });
+
 export function operandsOf(node: Expression): readonly Expression[] {
   switch (node.kind) {
     case 'literal':

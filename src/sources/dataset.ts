@@ -111,7 +111,7 @@ export interface ColumnDeclaration {
 
 export interface Query {
   readonly query: string;
-  /** With its parameters filled in, for the engine that will run it. */
+  /** On a server: the query with its parameters filled in, once the dialect is known. */
   sqlFor?(dialect: QueryDialect): string;
 }
 

@@ -69,7 +69,7 @@ async function openLocally(
   if (typeof dataset !== 'string') {
     if (database !== undefined) await useDatabase(session, database);
     await session.run(`set file_search_path = ${quoteText(folder)}`);
-    return session.openQuery(await session.subquery(dataset.sqlFor?.(session.dialect) ?? dataset.query));
+    return session.openQuery(await session.subquery(dataset.query));
   }
   if (database !== undefined) return openDatabaseTable(session, database, dataset);
   const { format, files } = await locateFiles(dataset, folder);

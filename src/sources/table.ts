@@ -3,7 +3,7 @@ import { AssayError, suggest } from '../expression/errors.ts';
 import { literal } from '../expression/literals.ts';
 import { foldName, matchName } from '../expression/names.ts';
 import { printed } from '../expression/overloads.ts';
-import type { Expression, Field } from '../expression/tree.ts';
+import { computed, type Expression, type Field } from '../expression/tree.ts';
 import { BOOLEAN, type Family, INTEGER, OTHER, TEXT, type Type } from '../expression/types.ts';
 import type { Database } from './database.ts';
 import {
@@ -220,7 +220,7 @@ export class Table {
     const { asTyped, type } = this.identity(column);
     if (asTyped) return { ref, type, typeName: type.kind === 'time' ? 'timestamp' : column.typeName };
     if (type.kind === 'duration')
-      return { ref: this.dialect.sql(printed({ kind: 'field', name: '', type, ref })), type: TEXT, typeName: 'text' };
+      return { ref: this.dialect.sql(printed(computed(type, ref))), type: TEXT, typeName: 'text' };
     return column.isComparedAsText ? { ref, type: TEXT, typeName: 'text' } : { ...column, ref };
   }
 

@@ -1,7 +1,7 @@
 import { call, convertedPair } from '../../expression/call.ts';
 import { AssayError } from '../../expression/errors.ts';
 import { comparable, printed } from '../../expression/overloads.ts';
-import type { Expression, Field } from '../../expression/tree.ts';
+import { computed, type Expression, type Field } from '../../expression/tree.ts';
 import { TEXT } from '../../expression/types.ts';
 import { type Column, labelOf } from '../../sources/dataset.ts';
 import type { Table } from '../../sources/table.ts';
@@ -52,13 +52,7 @@ export const reconcile = defineKind({
       const [here, there] = values as [Expression, Expression];
       const ref = `i${ours.push(here) - 1}`;
       theirs.push(there);
-      const named = (side: string, { type }: Expression): Field => ({
-        kind: 'field',
-        name: '',
-        type,
-        ref: `${side}.${ref}`,
-      });
-      return [named('r', here), named('t', there)];
+      return [computed(here.type, `r.${ref}`), computed(there.type, `t.${ref}`)];
     };
     const asStored = (side: Field): Field => side.asTyped ?? side;
     const keys = keyFields.map((pair) => comparable(pair));

@@ -20,6 +20,9 @@ export interface Focus {
   narrow?(strays: Dataset, database: Database): Dataset;
 }
 
+/** SQL for whether a row of the dataset is in focus. */
+export const inFocusSql = (focus: Focus | undefined): string => focus?.has(focus.key) ?? 'true';
+
 /** The records with these keys. */
 export async function focusOnKeys(
   keys: readonly Key[],

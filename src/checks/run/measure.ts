@@ -3,6 +3,7 @@ import { TEXT } from '../../expression/types.ts';
 import { QueryError } from '../../sources/query-error.ts';
 import type { Attempts } from '../../sources/reread.ts';
 import type { Comparison, Rows, Strays, Verdict } from '../kinds/definition.ts';
+import { inFocusSql } from './focus.ts';
 import { columnarRows } from './local/columnar.ts';
 import { mirrorRows } from './local/mirror.ts';
 import { scanLocally } from './local/scan.ts';
@@ -152,7 +153,7 @@ export function rowsFor({ plan, scan: own }: Measured, { table, focus }: ScanReq
       ];
       const conditions = [
         plan.holds ? testOf(plan, dialect).holds : filterSql(plan.scope, dialect),
-        ...(focus && !focus.narrow ? [focus.has(focus.key)] : []),
+        ...(focus && !focus.narrow ? [inFocusSql(focus)] : []),
       ];
       return `(select ${listed.join(', ')} from ${table.relation()} as scanned where ${conditions.join(' and ')})`;
     },

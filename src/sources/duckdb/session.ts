@@ -2,10 +2,10 @@ import path from 'node:path';
 import type { DuckDBConnection, DuckDBInstance, DuckDBMaterializedResult, DuckDBType } from '@duckdb/node-api';
 import { AssayError, messageOf } from '../../expression/errors.ts';
 import { quoteText } from '../../expression/sql-text.ts';
-import { formatDuration } from '../../expression/time.ts';
 import { type Cell, type Database, type Use, withoutTerminator } from '../database.ts';
 import type { Dataset } from '../dataset.ts';
 import { QueryError } from '../query-error.ts';
+import { inWords } from '../time-limit.ts';
 import { columnUses } from './column-uses.ts';
 import { DUCKDB } from './dialect.ts';
 import { nativeReading } from './native-reading.ts';
@@ -215,8 +215,10 @@ export class Session implements Database {
     } catch (error) {
       this.signal?.throwIfAborted();
       if (!isLate || !timeout) throw queryError(error);
-      const limit = formatDuration(BigInt(Math.ceil(timeout)) * 1000n);
-      throw new QueryError(`the query was cancelled at the time limit of ${limit}. Raise --timeout`, 'timeout');
+      throw new QueryError(
+        `the query was cancelled at the time limit of ${inWords(timeout)}. Raise --timeout`,
+        'timeout',
+      );
     } finally {
       clearTimeout(timer);
     }

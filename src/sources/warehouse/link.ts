@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { formatDuration } from '../../expression/time.ts';
+import { inWords } from '../time-limit.ts';
 import type { Connection, Driver, Target, TransactionOptions } from './driver.ts';
 import { lacksTls } from './faults.ts';
 import { unlessAborted } from './waiting.ts';
@@ -8,11 +8,6 @@ const DEFAULT_CONNECT_LIMIT = 10_000;
 
 /** How long a server has to stop a statement, roll back or say goodbye before we hang up on it. */
 const GRACE = 2500;
-
-export const inWords = (milliseconds: number): string =>
-  milliseconds % 1000 === 0 && milliseconds >= 60_000
-    ? formatDuration(BigInt(milliseconds) * 1000n)
-    : `${milliseconds / 1000}s`;
 
 /** A connection that can always be hung up on, so that nothing waits for ever on a silent server. */
 export class Link {

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { QueryError } from '../query-error.ts';
+import { inWords } from '../time-limit.ts';
 import type { Connection } from './driver.ts';
 import type { Faults } from './faults.ts';
-import { inWords, type Link } from './link.ts';
+import type { Link } from './link.ts';
 import { unlessAborted } from './waiting.ts';
 
 const POLL_INTERVAL = 10;

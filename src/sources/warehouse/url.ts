@@ -1,4 +1,5 @@
 import { AssayError } from '../../expression/errors.ts';
+import { escapePattern } from '../../expression/sql-text.ts';
 import { type Parameters, readParameters } from './parameters.ts';
 import { type EngineName, engineOf } from './schemes.ts';
 
@@ -67,6 +68,6 @@ export function redact(text: string, { user = '', password, token }: Address): s
 
 /** A short secret is hidden only where it stands alone, or else its letters would be blanked out of every word. */
 function patternOf(secret: string): RegExp {
-  const literal = secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapePattern(secret);
   return new RegExp(secret.length < 6 ? `(?<![a-zA-Z\\d])${literal}(?![a-zA-Z\\d])` : literal, 'g');
 }

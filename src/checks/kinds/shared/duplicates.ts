@@ -1,4 +1,4 @@
-import type { Expression, Field } from '../../../expression/tree.ts';
+import { computed, type Expression, type Field } from '../../../expression/tree.ts';
 import { INTEGER, TEXT } from '../../../expression/types.ts';
 import type { Column } from '../../../sources/dataset.ts';
 import type { Fingerprints } from '../../../sources/dialect.ts';
@@ -17,8 +17,8 @@ export function duplicates(table: Table, columns: readonly Column[], holds: Expr
   const { fingerprints } = table.dialect;
   if (!fingerprints) {
     const { dialect } = table;
-    const combined = (): Field => ({ kind: 'field', name: '', type: TEXT, ref: combinedSql(keys, dialect) });
-    const inputs = (keys.length > MOST_KEY_PARTS ? [combined()] : keys).map((key) => dialect.keyFor(key));
+    const parts = keys.length > MOST_KEY_PARTS ? [computed(TEXT, combinedSql(keys, dialect))] : keys;
+    const inputs = parts.map((key) => dialect.keyFor(key));
     return { holds, inputs, needs: keys, compare: (rows) => repeated(rows, rows.inputs) };
   }
   const { inputs, isDense } = fingerprint(table, columns, fingerprints);

@@ -1,7 +1,7 @@
 import { call } from '../../../expression/call.ts';
 import { literal } from '../../../expression/literals.ts';
 import { printed } from '../../../expression/overloads.ts';
-import type { Expression } from '../../../expression/tree.ts';
+import { computed, type Expression } from '../../../expression/tree.ts';
 import { familyOf } from '../../../expression/types.ts';
 import type { QueryDialect } from '../../../sources/dialect.ts';
 import { signatureSql } from '../../../sources/signature.ts';
@@ -48,8 +48,6 @@ export function isIndexed({ dataset }: Table, values: readonly Expression[]): bo
 export function combinedSql(values: readonly Operand[], dialect: QueryDialect): string {
   // Equal numbers may be stored differently, as 1.0 and 1.00 or 0 and -0 are.
   const textOf = ({ ref, type }: Operand): string =>
-    familyOf(type.kind) === 'number'
-      ? dialect.sql(printed({ kind: 'field', name: '', type, ref }))
-      : packed(ref, type, dialect);
+    familyOf(type.kind) === 'number' ? dialect.sql(printed(computed(type, ref))) : packed(ref, type, dialect);
   return signatureSql(values.map(textOf), dialect);
 }

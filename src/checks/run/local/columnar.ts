@@ -1,5 +1,6 @@
 import { fieldsOf } from '../../../expression/tree.ts';
 import type { Dataset } from '../../../sources/dataset.ts';
+import { inFocusSql } from '../focus.ts';
 import type { Plan } from '../plan.ts';
 import type { ScanRequest } from '../scan.ts';
 import { Slots, testOf, verdictSql } from '../verdicts.ts';
@@ -19,7 +20,7 @@ export async function columnarRows(
 ): Promise<NumberedRows> {
   const { local, table, plans, scope } = request;
   const { dialect } = table;
-  const focus = request.focus?.has(request.focus.key) ?? 'true';
+  const focus = inFocusSql(request.focus);
   const slots = new Slots(plans, dialect);
   const source = table.relation();
   const verdicts = (some: readonly Plan[]): string[] =>

@@ -2,6 +2,7 @@ import { TEXT } from '../../../expression/types.ts';
 import { DUCKDB } from '../../../sources/duckdb/dialect.ts';
 import { signatureOf, signatureSql } from '../../../sources/signature.ts';
 import { packed, transfer, unpacked } from '../../../sources/transfer.ts';
+import { inFocusSql } from '../focus.ts';
 import type { Plan } from '../plan.ts';
 import { judgedSql } from '../remote/filters.ts';
 import type { SampledRow, ScanRequest, Texts } from '../scan.ts';
@@ -19,7 +20,7 @@ export async function mirrorRows(request: ScanRequest, plan: Plan): Promise<Numb
   const slots = new Slots([plan], dialect);
   const values = [...slots.valuesOf([plan])];
   const texts = [
-    `(case when ${focus?.has(focus.key) ?? 'true'} then '1' else '0' end)`,
+    `(case when ${inFocusSql(focus)} then '1' else '0' end)`,
     dialect.cast(verdictSql(testOf(plan, dialect)), TEXT),
     ...values.map(([, value]) => packed(dialect.sql(value), value.type, dialect)),
   ];

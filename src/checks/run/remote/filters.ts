@@ -1,5 +1,6 @@
 import type { Expression } from '../../../expression/tree.ts';
 import type { QueryDialect } from '../../../sources/dialect.ts';
+import { inFocusSql } from '../focus.ts';
 import type { ScanRequest } from '../scan.ts';
 
 /**
@@ -16,7 +17,7 @@ export function filterSql(condition: Expression | undefined, dialect: QueryDiale
 
 /** Whether a row is in focus and in this scope. */
 export function judgedSql({ table, focus }: ScanRequest, scope: Expression | undefined): string {
-  return allOf(focus?.has(focus.key) ?? 'true', filterSql(scope, table.dialect));
+  return allOf(inFocusSql(focus), filterSql(scope, table.dialect));
 }
 
 export const allOf = (...conditions: string[]): string =>

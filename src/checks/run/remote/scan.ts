@@ -1,6 +1,7 @@
 import { TEXT } from '../../../expression/types.ts';
 import { transfer } from '../../../sources/transfer.ts';
 import type { Comparison } from '../../kinds/definition.ts';
+import { inFocusSql } from '../focus.ts';
 import { groupsOf, type Plan } from '../plan.ts';
 import type { Compared, SampledRow, Scan, ScanRequest, Texts } from '../scan.ts';
 import { Slots, testOf, verdictSql } from '../verdicts.ts';
@@ -28,7 +29,7 @@ export async function scanRemotely(request: ScanRequest): Promise<Scan> {
 
   function rowsOf(plan: Plan, which: Parameters<Scan['rowsOf']>[1]): string {
     const selected = [
-      `${focus?.has(focus.key) ?? 'true'} as focus`,
+      `${inFocusSql(focus)} as focus`,
       'scanned.*',
       ...(which === 'judged' ? [`${verdictSql(testOf(plan, dialect))} as ${slots.verdict(plan)}`] : []),
       ...slots.selectList([plan]),

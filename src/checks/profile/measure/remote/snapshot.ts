@@ -1,4 +1,4 @@
-import type { Field } from '../../../../expression/tree.ts';
+import { computed, type Field } from '../../../../expression/tree.ts';
 import { TEXT } from '../../../../expression/types.ts';
 import type { Column, Dataset } from '../../../../sources/dataset.ts';
 import type { Session } from '../../../../sources/duckdb/session.ts';
@@ -39,7 +39,7 @@ export async function remoteSnapshot(
     async repeats(sets) {
       const combined = sets.map((set) => {
         const texts = set.map((column) => table.dialect.print(column));
-        const signature: Field = { kind: 'field', name: '', type: TEXT, ref: signatureSql(texts, table.dialect) };
+        const signature = computed(TEXT, signatureSql(texts, table.dialect));
         return { distinct: distinctSql(signature, table) };
       });
       const found = await queryFigures(database, combined, dataset.rows);

@@ -1,4 +1,4 @@
-import type { Expression, Field } from '../../../../expression/tree.ts';
+import { computed, type Expression, type Field } from '../../../../expression/tree.ts';
 import { decimal, FLOAT, MAX_PRECISION, TEXT, type Type } from '../../../../expression/types.ts';
 import { cellsSql } from '../../../../sources/cells.ts';
 import type { Column } from '../../../../sources/dataset.ts';
@@ -46,7 +46,7 @@ export function fetchValues(
   );
   const cells = cellsSql(rows, new Map(texts));
   // Long values that start alike are still counted apart.
-  const whole = dialect.sql(dialect.keyFor({ kind: 'field', name: '', type: TEXT, ref: 'cell' }));
+  const whole = dialect.sql(dialect.keyFor(computed(TEXT, 'cell')));
   const cut = `(select nth, substr(cell, 1, ${LONGEST_VALUE}) as cell,
     case when ${dialect.length('cell')} > ${LONGEST_VALUE} then ${whole} end as whole from ${cells} as cells)`;
   const counted = `(select nth, cell, count(*) as n from ${hasLongValues ? cut : cells} as seen

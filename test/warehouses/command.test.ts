@@ -86,11 +86,13 @@ describe.each(ALL)('%s', (server) => {
 
   test('a dropped connection', async () => {
     const [relay, slow] = [await Relay.to(stage.source), longQuery(server, stage as never)];
-    const running = assay(relay.url, around({ sql: slow.sql }));
+    // Trino counts the one row of a bare aggregate without running it, and would be on the next check by the drop.
+    const query = server === 'trino' ? `${slow.sql} having max(a + b + c) < 0` : slow.sql;
+    const running = assay(relay.url, around({ sql: query }));
     await slow.started();
     // Trino is polled, and a drop between two polls goes unnoticed.
     relay.drop();
-    const dropping = setInterval(() => relay.drop(), 8000);
+    const dropping = setInterval(async () => (await slow.isRunning()) && relay.drop(), 8000);
     expect(await running.finally(() => clearInterval(dropping))).toEqual(erring('pass', /connection/, 'fail'));
   });
 
